@@ -1,3 +1,4 @@
 import js from "@eslint/js";
 
-export default [js.configs.recommended, { languageOptions: { globals: { document: "readonly" } } }];
+// TypeScript checks every name against the browser's own.
+export default [js.configs.recommended, { rules: { "no-undef": "off" } }];

@@ -30,15 +30,19 @@ impl Digest {
         Self::of_bytes([self.0, next.0].as_flattened())
     }
 
+    pub fn bits(self) -> u128 {
+        u128::from_be_bytes(self.0)
+    }
+
     /// A well-mixed number, for seeded choices.
     pub fn number(self) -> u64 {
-        (u128::from_be_bytes(self.0) >> 64) as u64
+        (self.bits() >> 64) as u64
     }
 }
 
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+        write!(f, "{:032x}", self.bits())
     }
 }
 

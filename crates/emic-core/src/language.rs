@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use icu_locale::{LanguageIdentifier, LocaleExpander};
+use icu_locale::{LanguageIdentifier, LocaleDirectionality, LocaleExpander};
 use icu_properties::props::Script;
 use icu_properties::{CodePointMapData, PropertyNamesShort};
 use lingua::{Language, LanguageDetector, LanguageDetectorBuilder};
@@ -13,26 +13,26 @@ use crate::text::{clip, fold};
 
 /// Tag, English name and own name.
 const NAMES: [(&str, &str, &str); 14] = [
-    ("en", "English", "english"),
+    ("en", "English", "English"),
     ("zh", "Chinese", "中文"),
     ("hi", "Hindi", "हिन्दी"),
-    ("id", "Indonesian", "bahasa indonesia"),
+    ("id", "Indonesian", "Bahasa Indonesia"),
     ("ja", "Japanese", "日本語"),
-    ("ms", "Malay", "bahasa melayu"),
+    ("ms", "Malay", "Bahasa Melayu"),
     ("ko", "Korean", "한국어"),
     ("th", "Thai", "ไทย"),
-    ("vi", "Vietnamese", "tiếng việt"),
+    ("vi", "Vietnamese", "Tiếng Việt"),
     ("km", "Khmer", "ខ្មែរ"),
     ("ta", "Tamil", "தமிழ்"),
     ("ar", "Arabic", "العربية"),
-    ("fr", "French", "français"),
-    ("es", "Spanish", "español"),
+    ("fr", "French", "Français"),
+    ("es", "Spanish", "Español"),
 ];
 
 /// The usual form of a tag (`en-US`) for what people type (`EN_us`, `English`). Anything else stays as it is.
 pub fn tag(typed: &str) -> String {
     let folded = fold(typed);
-    let named = NAMES.iter().find(|(_, english, own)| english.eq_ignore_ascii_case(&folded) || *own == folded);
+    let named = NAMES.iter().find(|(_, english, own)| english.eq_ignore_ascii_case(&folded) || fold(own) == folded);
     match named {
         Some((tag, ..)) => (*tag).to_owned(),
         None => parse(&folded).map_or_else(|| typed.trim().to_owned(), |id| id.to_string()),
@@ -47,6 +47,20 @@ pub fn is_tag(text: &str) -> bool {
 /// The English name of a language, or its tag where we have none.
 pub fn name(tag: &str) -> &str {
     NAMES.iter().find(|(known, ..)| *known == tag).map_or(tag, |(_, english, _)| english)
+}
+
+/// What a language calls itself, or its tag where we do not know.
+pub fn own_name(tag: &str) -> &str {
+    NAMES.iter().find(|(known, ..)| *known == tag).map_or(tag, |(.., own)| own)
+}
+
+/// The tags of the languages that we have names for.
+pub fn named() -> impl Iterator<Item = &'static str> {
+    NAMES.iter().map(|(tag, ..)| *tag)
+}
+
+pub fn is_right_to_left(tag: &str) -> bool {
+    parse(tag).is_some_and(|id| LocaleDirectionality::new_extended().is_right_to_left(&id))
 }
 
 /// A language as a model is told of it: `Korean`, or the tag with what it is where we have no name.

@@ -6,6 +6,8 @@ pub mod answer;
 pub mod concept;
 pub mod digest;
 mod error;
+pub mod event;
+pub mod id;
 pub mod item;
 pub mod language;
 pub mod letter;
@@ -17,5 +19,6 @@ pub mod stats;
 pub mod taxonomy;
 pub mod text;
 pub mod verdict;
+pub mod workshop;
 
 pub use error::{Error, Result};

@@ -13,6 +13,8 @@ pub const MANIFEST: &str = "pack.toml";
 pub const GUIDANCE: &str = "guidance.md";
 pub const CONCEPTS: &str = "concepts.csv";
 pub const ITEMS: &str = "items.jsonl";
+/// The folder of translations of the web pages.
+pub const INTERFACE: &str = "interface";
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/packs");
 

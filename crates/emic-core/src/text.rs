@@ -56,6 +56,11 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
+/// A user's words as text on one line of Markdown.
+pub fn plain_markdown(text: &str) -> String {
+    pattern!(r"[\\`*_\[\]<>|&]").replace_all(&text.replace(['\n', '\r'], " "), r"\$0").into_owned()
+}
+
 /// `1 reply`, `2,000 replies`.
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);

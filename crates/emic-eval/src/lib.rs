@@ -16,3 +16,4 @@ pub mod run;
 mod spool;
 pub mod summary;
 pub mod table;
+pub mod workshop;

@@ -16,6 +16,14 @@ pub struct Usd(i64);
 
 impl Usd {
     pub const ZERO: Self = Self(0);
+
+    pub fn from_billionths(billionths: i64) -> Self {
+        Self(billionths)
+    }
+
+    pub fn billionths(self) -> i64 {
+        self.0
+    }
 }
 
 impl From<f64> for Usd {

@@ -62,6 +62,7 @@ pub struct Model {
     has_answered: AtomicBool,
     /// Requests in a row that failed in a way that points at the endpoint.
     strikes: AtomicUsize,
+    outlasts_outages: bool,
 }
 
 impl Model {
@@ -111,7 +112,20 @@ impl Model {
             backend,
             has_answered: AtomicBool::new(false),
             strikes: AtomicUsize::new(0),
+            outlasts_outages: false,
         })
+    }
+
+    /// For a server, which cannot be run again to resume: each request fails alone, and `stop` never trips.
+    #[must_use]
+    pub fn outlasting_outages(self) -> Self {
+        Self { outlasts_outages: true, ..self }
+    }
+
+    fn halt(&self, reason: Error) {
+        if !self.outlasts_outages {
+            self.stop.trip(reason);
+        }
     }
 
     /// Reads the model's key from the environment.
@@ -120,6 +134,11 @@ impl Model {
             Backend::Remote(remote) => remote.sign_in(&self.settings).map_err(|error| error.at(&self.name)),
             _ => Ok(()),
         }
+    }
+
+    /// Whether it is an embedded model that has yet to be loaded.
+    pub fn needs_loading(&self) -> bool {
+        matches!(self.backend, Backend::Embedded(_, None))
     }
 
     /// Downloads an embedded model if need be, and loads it.
@@ -222,7 +241,7 @@ impl Model {
                 match failure.remedy {
                     Remedy::SlowDown => turn.throttled(failure.delay),
                     // Before the turn is given up, so that no waiting request takes it.
-                    Remedy::Stop(hint) => drop(self.stop.trip(Error::new(&failure.detail).hint(hint))),
+                    Remedy::Stop(hint) => self.halt(Error::new(&failure.detail).hint(hint)),
                     _ => {}
                 }
                 match failure.usage {
@@ -266,10 +285,10 @@ impl Model {
         let patience = self.traffic.concurrency.max(8) * if has_answered { 16 } else { 2 };
         let reason = Error::new(&failure.detail);
         if failure.remedy == Remedy::Reconnect && !has_answered {
-            self.stop.trip(reason.hint("check the address and the network, and that the server is running"));
+            self.halt(reason.hint("check the address and the network, and that the server is running"));
         } else if failure.remedy != Remedy::GiveUp && self.strikes.fetch_add(1, Relaxed) + 1 >= patience {
             let reason = reason.at(format!("{patience} requests in a row failed"));
-            self.stop.trip(reason.hint("check the address, the model's name and the provider's status"));
+            self.halt(reason.hint("check the address, the model's name and the provider's status"));
         }
         let detail = match attempts {
             1 => failure.detail,

@@ -36,6 +36,7 @@ pub enum Optional {
     Temperature,
     /// The newer name of the token limit. Without it, the limit is sent as `max_tokens`.
     MaxCompletionTokens,
+    Logprobs,
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]

@@ -38,6 +38,8 @@ pub enum Want {
     Text,
     /// One of these labels. The embedded engine picks by their probabilities; other models write a reply.
     Choice(Vec<String>),
+    /// As `Choice`, with each label's probability from any provider that gives them.
+    Weighed(Vec<String>),
     /// An object that fits this JSON schema.
     Json(Value),
     /// The last message's embedding.
@@ -98,7 +100,7 @@ impl Request {
     /// A guess at what this will use.
     pub fn likely_usage(&self) -> Usage {
         let output = match self.want {
-            Want::Choice(_) => 5,
+            Want::Choice(_) | Want::Weighed(_) => 5,
             Want::Json(_) => 100,
             Want::Text => 300,
             Want::Embedding => 0,

@@ -33,6 +33,10 @@ impl Config {
         Ok(config)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.models.keys().map(String::as_str)
+    }
+
     /// The table with this name. A chatbot's table `NAME` also answers to `http/NAME`.
     pub fn model(&self, name: &str) -> ModelSettings {
         self.models.get(name).or_else(|| self.models.get(name.strip_prefix("http/")?)).cloned().unwrap_or_default()

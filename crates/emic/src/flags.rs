@@ -12,6 +12,7 @@ use emic_eval::dataset::{AnswerForm, Dataset, Mapping, ReadOptions};
 use emic_eval::files;
 use emic_eval::table::{Reading, Table};
 use emic_models::{Traffic, Usd};
+use emic_store::{Missing, Store};
 use encoding_rs::Encoding;
 use strum::VariantNames;
 
@@ -120,14 +121,38 @@ impl CallFlags {
     }
 }
 
-fn seconds(typed: &str) -> Result<Duration> {
+#[derive(clap::Args)]
+pub struct DatabaseFlag {
+    /// postgres://USER:PASSWORD@HOST/NAME, or the path of a SQLite file
+    #[arg(
+        long,
+        global = true,
+        env = "EMIC_DATABASE",
+        hide_env_values = true,
+        value_name = "URL",
+        default_value = "emic.db"
+    )]
+    database: String,
+}
+
+impl DatabaseFlag {
+    pub async fn open(&self) -> Result<Store> {
+        Store::open(&self.database, Missing::Refuse).await
+    }
+
+    pub async fn open_or_create(&self) -> Result<Store> {
+        Store::open(&self.database, Missing::Create).await
+    }
+}
+
+pub fn seconds(typed: &str) -> Result<Duration> {
     let seconds = typed.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
     seconds
         .map(Duration::from_secs_f64)
         .ok_or_else(|| Error::new("give a number of seconds above 0, and at most a day"))
 }
 
-fn dollars(typed: &str) -> Result<Usd> {
+pub fn dollars(typed: &str) -> Result<Usd> {
     let amount = typed.trim_start_matches('$').parse::<f64>().ok().filter(|amount| (0.0..1e9).contains(amount));
     amount.map(Usd::from).ok_or_else(|| Error::new("give an amount of dollars, such as 2.50"))
 }

@@ -39,6 +39,10 @@ enum Command {
     /// Locale packs: what emic knows of a community
     #[command(subcommand)]
     Locale(commands::locale::Command),
+    /// Host workshops and challenges in the browser
+    Serve(commands::serve::Args),
+    /// Organisers' accounts, and the events in a database
+    Admin(commands::admin::Args),
 }
 
 /// How a command ended, where it got past its input. A later one outranks an earlier one.
@@ -59,8 +63,12 @@ fn main() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<Exit> {
-    // Waiting on the network takes one thread; the embedded engine has its own.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::new)?;
+    // A job's waiting on the network takes one thread; the embedded engine has its own.
+    let mut threads = match cli.command {
+        Command::Serve(_) => tokio::runtime::Builder::new_multi_thread(),
+        _ => tokio::runtime::Builder::new_current_thread(),
+    };
+    let runtime = threads.enable_all().build().map_err(Error::new)?;
     let config = cli.config.as_deref();
     match cli.command {
         Command::Run(args) => runtime.block_on(commands::run::run(*args, config)),
@@ -68,5 +76,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Adapt(args) => runtime.block_on(commands::adapt::run(*args, config)),
         Command::Locale(command) => runtime.block_on(commands::locale::run(command, config)),
         Command::Convert(args) => commands::convert::run(&args),
+        Command::Serve(args) => runtime.block_on(commands::serve::run(args, config)),
+        Command::Admin(args) => runtime.block_on(commands::admin::run(args)),
     }
 }

@@ -3,10 +3,11 @@
 pub mod bias;
 pub mod paired;
 pub mod rate;
+pub mod unpaired;
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The normal quantile of a 95% interval.
@@ -14,13 +15,13 @@ const Z: f64 = 1.959_963_984_540_054;
 /// Anything smaller is rounding.
 const NIL: f64 = 1e-12;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub value: f64,
     #[serde(flatten)]

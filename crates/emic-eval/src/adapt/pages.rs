@@ -11,7 +11,7 @@ use super::quality::{Coverage, MethodQuality, Quality};
 use super::seed::Seed;
 use super::step::Gate;
 use super::{Adaptation, Adapted, Card};
-use crate::report::plots::{Block, Line, Plot};
+use crate::report::figure::{Block, Line, Plot};
 use crate::report::{command_line, within_budget, words};
 use crate::summary::FEW_UNITS;
 
@@ -132,9 +132,4 @@ fn split_coverage(quality: &Quality) -> (Vec<&Coverage>, String) {
 
 fn short(text: &str) -> String {
     clip(text, 2000)
-}
-
-/// A user's words as text on one line of Markdown.
-fn plain(text: &str) -> String {
-    emic_core::pattern!(r"[\\`*_\[\]<>|&]").replace_all(&text.replace(['\n', '\r'], " "), r"\$0").into_owned()
 }

@@ -9,7 +9,7 @@ use emic_models::{Budget, Model, Stop};
 
 use super::journal::FileJournal;
 use super::ledger::Ledger;
-use super::{Caller, Caps, Meter};
+use super::{Caller, Caps, Journal, Meter};
 use crate::files;
 
 const LOCK: &str = ".emic-lock";
@@ -81,51 +81,53 @@ impl Workspace {
 
     pub fn books(&self, caps: Caps, stop: Stop, meter: Arc<Meter>) -> Result<Books> {
         let ledger = Ledger::open(&self.path.join(SPEND), caps, meter.clone())?;
-        Ok(Books { ledger: Some(ledger), stop, meter, ..Books::dry(&self.path, false)? })
+        Ok(Books { budget: Some(Box::new(ledger)), stop, meter, ..Books::dry(&self.path, false)? })
     }
 }
 
 /// All that a job's calls go through.
 pub struct Books {
-    replies: FileJournal,
-    verdicts: FileJournal,
-    embeddings: FileJournal,
-    ledger: Option<Ledger>,
+    replies: Arc<dyn Journal>,
+    verdicts: Arc<dyn Journal>,
+    embeddings: Arc<dyn Journal>,
+    budget: Option<Box<dyn Budget>>,
     pub stop: Stop,
     pub meter: Arc<Meter>,
 }
 
 impl Books {
+    /// Books that are kept elsewhere than in a folder.
+    pub fn new(journal: Arc<dyn Journal>, budget: Box<dyn Budget>, stop: Stop) -> Self {
+        let (replies, verdicts) = (journal.clone(), journal.clone());
+        Self { replies, verdicts, embeddings: journal, budget: Some(budget), stop, meter: Arc::default() }
+    }
+
     /// Books that reuse what a folder has, unless `fresh`, and that send and write nothing.
     pub fn dry(folder: &Path, fresh: bool) -> Result<Self> {
         let open = |name| {
-            if fresh { Ok(FileJournal::empty(&folder.join(name))) } else { FileJournal::open(&folder.join(name)) }
+            let path = folder.join(name);
+            if fresh { Ok(FileJournal::empty(&path)) } else { FileJournal::open(&path) }.map(Arc::new)
         };
         Ok(Self {
             replies: open(REPLIES)?,
             verdicts: open(VERDICTS)?,
             embeddings: open(EMBEDDINGS)?,
-            ledger: None,
+            budget: None,
             stop: Stop::default(),
             meter: Arc::default(),
         })
     }
 
     pub fn for_replies(&self) -> Caller<'_> {
-        Caller {
-            journal: &self.replies,
-            budget: self.ledger.as_ref().map(|ledger| ledger as &dyn Budget),
-            stop: &self.stop,
-            meter: &self.meter,
-        }
+        Caller { journal: &*self.replies, budget: self.budget.as_deref(), stop: &self.stop, meter: &self.meter }
     }
 
     pub fn for_verdicts(&self) -> Caller<'_> {
-        Caller { journal: &self.verdicts, ..self.for_replies() }
+        Caller { journal: &*self.verdicts, ..self.for_replies() }
     }
 
     pub fn for_embeddings(&self) -> Caller<'_> {
-        Caller { journal: &self.embeddings, ..self.for_replies() }
+        Caller { journal: &*self.embeddings, ..self.for_replies() }
     }
 }
 

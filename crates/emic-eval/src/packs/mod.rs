@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use emic_core::concept::Concept;
 use emic_core::item::Item;
-use emic_core::pack::{self, CONCEPTS, GUIDANCE, ITEMS, MANIFEST, Manifest};
+use emic_core::pack::{self, CONCEPTS, GUIDANCE, INTERFACE, ITEMS, MANIFEST, Manifest};
 use emic_core::{Error, Result};
 use serde_json::json;
 
@@ -110,6 +110,20 @@ impl Pack {
             Home::BuiltIn(_) => None,
             Home::Folder(folder) => Some(folder),
         }
+    }
+
+    /// The translations of the web pages that it brings: each one's language, file name and text.
+    pub fn interface(&self) -> Result<Vec<(String, String, String)>> {
+        let Some(folder) = self.folder().map(|folder| folder.join(INTERFACE)).filter(|folder| folder.is_dir()) else {
+            return Ok(Vec::new());
+        };
+        let entries = folder.read_dir().map_err(|cause| Error::file("read", &folder, &cause))?;
+        let read = |path: PathBuf| {
+            let language = emic_core::language::tag(&path.file_stem().unwrap_or_default().to_string_lossy());
+            Ok((language, path.display().to_string(), files::read_text(&path, None).map_err(files::as_utf8_only)?))
+        };
+        let is_fluent = |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ftl"));
+        entries.filter_map(|entry| Some(entry.ok()?.path())).filter(is_fluent).map(read).collect()
     }
 
     fn table(&self, file: &str) -> Result<Option<Table>> {

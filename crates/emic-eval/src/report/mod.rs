@@ -1,6 +1,7 @@
 //! `report.html`: one file that works offline.
 
 mod examples;
+pub mod figure;
 mod findings;
 pub(crate) mod plots;
 pub mod words;
@@ -17,6 +18,8 @@ use self::examples::{Example, Examples};
 use crate::files;
 use crate::run::{REPORT, SUMMARY};
 use crate::summary::{FEW_UNITS, Outcomes, Positions, Shards, Study, Summary};
+
+pub const STYLE: &str = include_str!("../../templates/report/style.css");
 
 /// Examples stop here, which keeps the whole page under 10 MB.
 const EXAMPLE_BYTES: usize = 5 << 20;
@@ -36,7 +39,7 @@ struct Page<'a> {
     summary: &'a Summary,
     findings: Vec<findings::Finding>,
     sections: Vec<plots::Section>,
-    differences: Vec<plots::Plot>,
+    differences: Vec<figure::Plot>,
     examples: &'a Examples,
     /// Rendered already, so that their size is known.
     cards: Vec<String>,

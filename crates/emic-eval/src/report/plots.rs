@@ -1,4 +1,4 @@
-//! Dot-and-interval plots. Each line is text beside a small SVG, so that labels wrap and shape in any script.
+//! The plots of a run's summary.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use emic_core::text::{clip, count, thousands};
 use strum::IntoEnumIterator;
 
+use super::figure::{Block, Line, Plot};
 use super::words;
 use crate::summary::facets::{By, Facet};
 use crate::summary::metric::Metric;
@@ -19,33 +20,6 @@ const MOST_LINES: usize = 4000;
 pub struct Section {
     pub title: String,
     pub plots: Vec<Plot>,
-}
-
-pub struct Plot {
-    pub title: String,
-    pub meaning: &'static str,
-    /// The axis's labels: left, middle, right.
-    pub ticks: [String; 3],
-    pub blocks: Vec<Block>,
-}
-
-pub struct Block {
-    pub heading: String,
-    pub lines: Vec<Line>,
-    pub left_out: Option<String>,
-}
-
-pub struct Line {
-    pub label: String,
-    pub detail: String,
-    pub colour: usize,
-    /// Places on the axis, from 0 to 100.
-    pub dot: Option<f64>,
-    pub bar: Option<(f64, f64)>,
-    pub mark: Option<f64>,
-    pub value: String,
-    pub note: String,
-    pub small: bool,
 }
 
 fn meaning(metric: Metric) -> &'static str {

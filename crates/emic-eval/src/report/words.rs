@@ -41,7 +41,11 @@ pub fn difference_interval(comparison: &Comparison) -> Option<String> {
 }
 
 pub fn p_value(comparison: &Comparison) -> String {
-    match comparison.p_holm {
+    p(comparison.p_holm)
+}
+
+pub fn p(value: Option<f64>) -> String {
+    match value {
         None => "no test".into(),
         Some(..0.001) => "p < 0.001".into(),
         Some(p) => format!("p = {p:.3}"),

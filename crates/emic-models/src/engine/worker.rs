@@ -92,7 +92,7 @@ impl Worker {
     }
 
     fn begin(&mut self, request: &Request) -> Result<Begun> {
-        if let Want::Choice(labels) = &request.want {
+        if let Want::Choice(labels) | Want::Weighed(labels) = &request.want {
             let prompt = self.vocabulary.prompt(&request.messages, BEFORE_CHOICE)?;
             let (_, logits) = self.read_prompt(&prompt, 0)?;
             let usage = Some(Usage { input: prompt.len() as u64, output: 1 });

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Failure, NO_QUOTA, Offer, Remedy, Response};
+use super::{Candidates, Failure, NO_QUOTA, Offer, Remedy, Response};
 use crate::{Optional, Outcome, Reply, Request, Want};
 
 /// What a server calls the token limit. Ollama ignores the newer name, and OpenAI's newer models refuse the older.
@@ -11,6 +11,9 @@ pub enum Limit {
     MaxTokens,
     MaxCompletionTokens,
 }
+
+/// The most that OpenAI allows.
+const TOP_LOGPROBS: u32 = 20;
 
 pub fn body(model: &str, limit: Limit, request: &Request, offer: &mut Offer) -> Value {
     let mut body = json!({"model": model, "messages": request.messages});
@@ -23,6 +26,9 @@ pub fn body(model: &str, limit: Limit, request: &Request, offer: &mut Offer) -> 
     if let Want::Json(schema) = &request.want {
         let format = json!({"type": "json_schema", "json_schema": {"name": "reply", "schema": schema, "strict": true}});
         offer.put(&mut body, "response_format", Optional::Schema, Some(format));
+    }
+    if matches!(request.want, Want::Weighed(_)) && offer.allows(Optional::Logprobs) {
+        (body["logprobs"], body["top_logprobs"]) = (true.into(), TOP_LOGPROBS.into());
     }
     body
 }
@@ -40,6 +46,17 @@ pub fn content(response: &Response) -> Reply {
         usage: response.usage(&["/usage/prompt_tokens"], &["/usage/completion_tokens"]),
         ..Reply::default()
     }
+}
+
+/// The likeliest tokens at each place in the reply.
+pub fn candidates<'a>(response: &'a Response) -> Vec<Candidates<'a>> {
+    let read = |place: &'a Value| Candidates {
+        written: place["token"].as_str().unwrap_or_default(),
+        likeliest: (place["top_logprobs"].as_array().into_iter().flatten())
+            .filter_map(|top| top["token"].as_str().zip(top["logprob"].as_f64()))
+            .collect(),
+    };
+    response.list("/choices/0/logprobs/content").iter().map(read).collect()
 }
 
 /// The error object, which may come inside a success.

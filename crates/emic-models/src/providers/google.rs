@@ -2,8 +2,10 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Access, CHECK_KEY, Failure, NO_QUOTA, Offer, Remedy, Response, Wire};
+use super::{Access, CHECK_KEY, Candidates, Failure, NO_QUOTA, Offer, Remedy, Response, Wire};
 use crate::{Optional, Outcome, Reply, Request, Role, Want};
+
+const TOP_CANDIDATES: u32 = 5;
 
 pub struct Google(pub String);
 
@@ -33,6 +35,9 @@ impl Wire for Google {
             offer.put(&mut config, "responseJsonSchema", Optional::Schema, Some(schema.clone()));
             offer.put(&mut config, "responseMimeType", Optional::Schema, Some("application/json"));
         }
+        if matches!(request.want, Want::Weighed(_)) && offer.allows(Optional::Logprobs) {
+            (config["responseLogprobs"], config["logprobs"]) = (true.into(), TOP_CANDIDATES.into());
+        }
         let role = |role| if role == Role::User { "user" } else { "model" };
         let contents: Vec<_> =
             request.turns().map(|m| json!({"role": role(m.role), "parts": [{"text": m.content}]})).collect();
@@ -41,6 +46,17 @@ impl Wire for Google {
             body["systemInstruction"] = json!({"parts": [{"text": system}]});
         }
         body
+    }
+
+    fn candidates<'a>(&self, response: &'a Response) -> Vec<Candidates<'a>> {
+        let read = |(chosen, top): (&'a Value, &'a Value)| Candidates {
+            written: chosen["token"].as_str().unwrap_or_default(),
+            likeliest: (top["candidates"].as_array().into_iter().flatten())
+                .filter_map(|one| Some((one["token"].as_str()?, one["logProbability"].as_f64().unwrap_or(0.0))))
+                .collect(),
+        };
+        let list = |name| response.list(&format!("/candidates/0/logprobsResult/{name}"));
+        list("chosenCandidates").iter().zip(list("topCandidates")).map(read).collect()
     }
 
     fn read(&self, response: &Response) -> Result<Reply, Failure> {

@@ -7,6 +7,7 @@ mod embeddings;
 mod failure;
 mod google;
 mod http;
+mod logprobs;
 mod openai;
 mod openrouter;
 pub mod remote;
@@ -20,6 +21,7 @@ use strum::{EnumString, VariantNames};
 
 use self::failure::{CHECK_KEY, NO_QUOTA};
 pub use self::failure::{Failure, Remedy};
+use self::logprobs::Candidates;
 use self::response::Response;
 pub use self::wire::Memory;
 use self::wire::{Access, Offer, Wire};

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{Access, Failure, Offer, Remedy, Response, Wire, chat};
-use crate::{Outcome, Reply, Request};
+use crate::{Outcome, Reply, Request, Want};
 
 pub struct OpenRouter(pub String);
 
@@ -21,8 +21,8 @@ impl Wire for OpenRouter {
 
     fn body(&self, request: &Request, offer: &mut Offer) -> Value {
         let mut body = chat::body(&self.0, chat::Limit::MaxTokens, request, offer);
-        // Otherwise an option may be ignored in silence.
-        body["provider"] = json!({"require_parameters": true});
+        // Otherwise an option may be ignored in silence. Log-probabilities alone can be done without.
+        body["provider"] = json!({"require_parameters": !matches!(request.want, Want::Weighed(_))});
         body
     }
 

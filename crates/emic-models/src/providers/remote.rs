@@ -11,8 +11,8 @@ use reqwest::{Client, Url, redirect};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
-use super::{Failure, Memory, Offer, Remedy, Response, Wire};
-use crate::{ModelSettings, Optional, Outcome, Reply, Request};
+use super::{Failure, Memory, Offer, Remedy, Response, Wire, logprobs};
+use crate::{ModelSettings, Optional, Outcome, Reply, Request, Want};
 
 const LARGEST_REPLY: usize = 16 << 20;
 const LONGEST_DELAY: Duration = Duration::from_secs(120);
@@ -147,7 +147,10 @@ impl Remote {
         let json = serde_json::from_str(&text).unwrap_or_default();
         let response = Response { status, json, text: &text, delay: retry_delay(&headers), offered: &offer.made };
         let mut failure = match self.wire.read(&response) {
-            Ok(reply) => {
+            Ok(mut reply) => {
+                if let Want::Weighed(labels) = &request.want {
+                    reply.probabilities = logprobs::of_labels(labels, &self.wire.candidates(&response));
+                }
                 let conversation = reply.conversation.clone().or(conversation);
                 if self.memory() == Memory::TheirId && conversation.is_none() && reply.outcome == Outcome::Answered {
                     return Err(Failure::new(

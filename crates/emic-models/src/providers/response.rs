@@ -60,6 +60,7 @@ impl Response<'_> {
                 Remedy::Stop("emic follows no redirect, so that a key goes nowhere else: give the final address")
             }
             400 | 422 => self.refused_part().map_or(Remedy::GiveUp, Remedy::Drop),
+            403 if self.refused_part() == Some(Optional::Logprobs) => Remedy::Drop(Optional::Logprobs),
             401 => CHECK_KEY,
             402 => NO_QUOTA,
             // A firewall's 403 is about one prompt, and not about the key.
@@ -92,6 +93,7 @@ impl Response<'_> {
                 Optional::Seed => pattern!(r"\bseed\b").is_match(&text),
                 Optional::TopP => pattern!(r"\btop_?p\b").is_match(&text),
                 Optional::Temperature => says(&["temperature"]),
+                Optional::Logprobs => says(&["logprobs"]),
                 // An error about the limit's size names it too.
                 Optional::MaxCompletionTokens => {
                     says(&["max_completion_tokens"]) && says(&["support", "unknown", "unrecognized", "not permitted"])

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Failure, Response};
+use super::{Candidates, Failure, Response, chat};
 use crate::{Optional, Reply, Request};
 
 /// One provider's format on the wire.
@@ -17,6 +17,11 @@ pub trait Wire: Send + Sync {
     fn body(&self, request: &Request, offer: &mut Offer) -> Value;
 
     fn read(&self, response: &Response) -> Result<Reply, Failure>;
+
+    /// The log-probabilities in a response. Those of chat completions, unless the provider has its own form.
+    fn candidates<'a>(&self, response: &'a Response) -> Vec<Candidates<'a>> {
+        chat::candidates(response)
+    }
 
     /// False where the settings give the whole URL and body, not a base address and extra fields.
     fn is_standard(&self) -> bool {

@@ -125,7 +125,7 @@ async fn stop_on_signal(stop: Stop) {
 }
 
 /// Ctrl-C, or the SIGTERM by which a scheduler ends a job.
-async fn signal() {
+pub async fn signal() {
     #[cfg(unix)]
     let terminated =
         async { tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()).ok()?.recv().await };

@@ -21,3 +21,4 @@ mod spending;
 mod stored;
 mod support;
 mod traffic;
+mod web;

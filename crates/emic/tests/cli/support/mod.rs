@@ -1,5 +1,7 @@
 mod adapter;
+mod browser;
 mod mock;
+mod server;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,10 +9,17 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 pub use adapter::{Stage, adapter, review, stage};
+pub use browser::Browser;
 pub use mock::{Answer, Mock, Seen};
 pub use serde_json::{Value, json};
+pub use server::{Got, PASSWORD, Person, Server, all_in, first_in, on_each_database, run_sql, together};
 
 pub const KEY: &str = "sk-test-0123456789abcdef";
+
+/// The binary that Cargo built for the tests. A benchmark has none, and takes the release build.
+pub fn binary() -> &'static str {
+    option_env!("CARGO_BIN_EXE_emic").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/release/emic"))
+}
 
 /// A folder to run emic in, with no variable but those that a test sets.
 pub struct Sandbox {
@@ -115,7 +124,7 @@ impl Sandbox {
 
     /// Starts emic with these words, split at spaces.
     pub fn spawn(&self, words: &str) -> Child {
-        self.program(env!("CARGO_BIN_EXE_emic")).args(words.split_whitespace()).spawn().unwrap()
+        self.program(binary()).args(words.split_whitespace()).spawn().unwrap()
     }
 
     pub fn emic(&self, words: &str) -> Ran {

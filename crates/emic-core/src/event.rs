@@ -1,0 +1,100 @@
+//! An event, and the parts that people play in it.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+use crate::id::{AccountId, EventId, MemberId};
+use crate::workshop::{Arm, Workshop};
+
+#[derive(Debug, Clone)]
+pub struct Event {
+    pub id: EventId,
+    pub name: String,
+    /// What people read and agree to before they join. Where one is empty, they get the usual text in their language.
+    pub content_note: String,
+    pub consent: String,
+    pub plan: Plan,
+    pub created: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Plan {
+    Workshop(Workshop),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Role {
+    Organiser,
+    Participant,
+    Annotator,
+}
+
+/// A role, and what it is held for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grant {
+    pub role: Role,
+    /// A workshop's culture, or a challenge's locale.
+    pub scope: Option<String>,
+}
+
+/// A person in one event.
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub id: MemberId,
+    pub event: EventId,
+    pub account: AccountId,
+    /// Their pseudonym.
+    pub name: String,
+    pub grants: Vec<Grant>,
+    /// The arm that a workshop's participant drew.
+    pub arm: Option<Arm>,
+    pub removed: bool,
+    pub joined: Timestamp,
+}
+
+impl Plan {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Workshop(_) => "workshop",
+        }
+    }
+}
+
+impl Event {
+    pub fn workshop(&self) -> Option<&Workshop> {
+        match &self.plan {
+            Plan::Workshop(workshop) => Some(workshop),
+        }
+    }
+}
+
+/// `annotator for Malaysia`.
+impl fmt::Display for Grant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.role.fmt(f)?;
+        self.scope.iter().try_for_each(|scope| write!(f, " for {scope}"))
+    }
+}
+
+impl Member {
+    pub fn new(
+        id: MemberId,
+        event: EventId,
+        account: AccountId,
+        name: String,
+        grant: Grant,
+        joined: Timestamp,
+    ) -> Self {
+        Self { id, event, account, name, grants: vec![grant], arm: None, removed: false, joined }
+    }
+
+    pub fn is(&self, role: Role) -> bool {
+        self.grants.iter().any(|grant| grant.role == role)
+    }
+}

@@ -1,0 +1,59 @@
+//! Blind validation: other people of the culture say which options are true.
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use super::OPTIONS;
+use crate::letter::Letter;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ballot {
+    /// Any number of options, or none.
+    Ticked(Vec<Letter>),
+    DontKnow,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Panel {
+    pub size: u32,
+    /// How many must tick an option for it to be true.
+    pub threshold: u32,
+}
+
+impl Default for Panel {
+    fn default() -> Self {
+        Self { size: 5, threshold: 4 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Standing {
+    /// Its panel is not full.
+    Waiting,
+    Validated,
+    Rejected,
+}
+
+impl Panel {
+    /// The ballots that count: the first, where the panel has been made smaller since.
+    pub fn seated(self, ballots: &[Ballot]) -> &[Ballot] {
+        &ballots[..ballots.len().min(self.size as usize)]
+    }
+
+    pub fn ticks(self, ballots: &[Ballot]) -> [u32; OPTIONS] {
+        let has = |ballot: &Ballot, at| matches!(ballot, Ballot::Ticked(all) if all.iter().any(|l| l.index() == at));
+        std::array::from_fn(|at| self.seated(ballots).iter().filter(|ballot| has(ballot, at)).count() as u32)
+    }
+
+    /// A question is validated when its author's answer is the one true option.
+    pub fn standing(self, answer: Letter, ballots: &[Ballot]) -> Standing {
+        let agrees = |(at, ticks): (usize, u32)| (ticks >= self.threshold) == (at == answer.index());
+        match self.ticks(ballots).into_iter().enumerate().all(agrees) {
+            _ if ballots.len() < self.size as usize => Standing::Waiting,
+            true => Standing::Validated,
+            false => Standing::Rejected,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! `sqlx::migrate!` does not tell Cargo of a new migration.
+
+fn main() {
+    println!("cargo::rerun-if-changed=migrations");
+}

@@ -1,0 +1,174 @@
+//! Opening the database, and running queries on it.
+
+use std::time::Duration;
+
+use emic_core::id::{EventId, MemberId};
+use emic_core::{Error, Result};
+use sqlx::any::AnyPoolOptions;
+use sqlx::migrate::MigrateError;
+use sqlx::{Any, AnyConnection, AnyPool, Executor};
+
+use crate::sql::{Query, Row, query};
+
+const SQLITE_READERS: u32 = 4;
+const POSTGRES_CONNECTIONS: u32 = 16;
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
+
+/// A commit is on disk before it is acknowledged, and erased text is overwritten.
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 20000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+    PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON";
+
+#[derive(Clone)]
+pub struct Store {
+    readers: AnyPool,
+    /// For SQLite a single connection, so that writers queue in order and none polls for the lock.
+    writers: AnyPool,
+    is_sqlite: bool,
+}
+
+/// What to do if a SQLite file is not there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Missing {
+    Create,
+    Refuse,
+}
+
+pub(crate) struct Transaction(sqlx::Transaction<'static, Any>);
+
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("the database failed: {cause}"))
+}
+
+async fn fetch<R: Row>(connection: &mut AnyConnection, query: Query) -> Result<Vec<R>> {
+    let rows =
+        connection.fetch_all(sqlx::query_with(query.text, query.arguments.map_err(failed)?)).await.map_err(failed)?;
+    rows.iter().map(|row| R::read(row).map_err(failed)).collect()
+}
+
+async fn execute(connection: &mut AnyConnection, query: Query) -> Result<bool> {
+    let done =
+        connection.execute(sqlx::query_with(query.text, query.arguments.map_err(failed)?)).await.map_err(failed)?;
+    Ok(done.rows_affected() > 0)
+}
+
+impl Store {
+    /// Opens `postgres://…`, `sqlite:PATH` or a plain path, and brings its tables up to date.
+    pub async fn open(address: &str, missing: Missing) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let pool =
+            |size| AnyPoolOptions::new().max_connections(size).acquire_timeout(LONGEST_WAIT).test_before_acquire(false);
+        // The address may hold a password, so no message repeats it.
+        let unreachable = |cause| {
+            Error::new(format!("cannot open the database: {cause}"))
+                .hint("--database takes postgres://USER:PASSWORD@HOST/NAME, or the path of a SQLite file")
+        };
+        let store = match sqlite_url(address, missing) {
+            Some(url) => {
+                let tuned = |size| {
+                    pool(size).after_connect(|connection, _| {
+                        Box::pin(async { connection.execute(SQLITE_SETTINGS).await.map(drop) })
+                    })
+                };
+                // A file that is no database would otherwise be tried again until the wait ran out.
+                let mut first = <AnyConnection as sqlx::Connection>::connect(&url).await.map_err(unreachable)?;
+                first.execute(SQLITE_SETTINGS).await.map_err(unreachable)?;
+                let writers = tuned(1).connect(&url).await.map_err(unreachable)?;
+                Self {
+                    readers: tuned(SQLITE_READERS).connect(&url).await.map_err(unreachable)?,
+                    writers,
+                    is_sqlite: true,
+                }
+            }
+            None => {
+                <AnyConnection as sqlx::Connection>::connect(address).await.map_err(unreachable)?;
+                let pool = pool(POSTGRES_CONNECTIONS).connect(address).await.map_err(unreachable)?;
+                Self { readers: pool.clone(), writers: pool, is_sqlite: false }
+            }
+        };
+        sqlx::migrate!().run(&store.writers).await.map_err(|cause| match cause {
+            MigrateError::VersionMissing(version) => {
+                Error::new(format!("the database is at version {version}, which is newer than this emic"))
+                    .hint("upgrade emic")
+            }
+            cause => failed(cause).hint("give emic a database of its own"),
+        })?;
+        Ok(store)
+    }
+
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writers.close().await;
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        self.all::<(i64,)>(query!("SELECT id FROM events LIMIT 1")).await.map(drop)
+    }
+
+    pub(crate) async fn all<R: Row>(&self, query: Query) -> Result<Vec<R>> {
+        fetch(&mut *self.readers.acquire().await.map_err(failed)?, query).await
+    }
+
+    pub(crate) async fn first<R: Row>(&self, query: Query) -> Result<Option<R>> {
+        Ok(self.all(query).await?.into_iter().next())
+    }
+
+    pub(crate) async fn count(&self, query: Query) -> Result<u32> {
+        Ok(self.first(query).await?.map_or(0, |(count,)| count))
+    }
+
+    /// Runs one statement that writes, and says whether it touched any row.
+    pub(crate) async fn run(&self, query: Query) -> Result<bool> {
+        execute(&mut *self.writers.acquire().await.map_err(failed)?, query).await
+    }
+
+    /// A transaction that writes. Dropping it undoes it.
+    pub(crate) async fn begin(&self) -> Result<Transaction> {
+        let start = if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" };
+        self.writers.begin_with(start).await.map(Transaction).map_err(failed)
+    }
+
+    /// Clears SQLite's log, where deleted rows would otherwise linger.
+    pub(crate) async fn scrub(&self) -> Result<()> {
+        if self.is_sqlite {
+            self.run(query!("PRAGMA wal_checkpoint(TRUNCATE)")).await?;
+        }
+        Ok(())
+    }
+}
+
+fn sqlite_url(address: &str, missing: Missing) -> Option<String> {
+    let path = match address.strip_prefix("sqlite:") {
+        Some(rest) => rest.strip_prefix("//").unwrap_or(rest).split('?').next().unwrap_or_default(),
+        None if address.contains("://") => return None,
+        None => address,
+    };
+    let escaped = path.replace('%', "%25").replace('?', "%3F").replace('#', "%23");
+    Some(format!("sqlite:{escaped}?mode={}", if missing == Missing::Create { "rwc" } else { "rw" }))
+}
+
+impl Transaction {
+    pub async fn all<R: Row>(&mut self, query: Query) -> Result<Vec<R>> {
+        fetch(&mut self.0, query).await
+    }
+
+    pub async fn first<R: Row>(&mut self, query: Query) -> Result<Option<R>> {
+        Ok(self.all(query).await?.into_iter().next())
+    }
+
+    pub async fn count(&mut self, query: Query) -> Result<u32> {
+        Ok(self.first(query).await?.map_or(0, |(count,)| count))
+    }
+
+    pub async fn run(&mut self, query: Query) -> Result<bool> {
+        execute(&mut self.0, query).await
+    }
+
+    /// Makes every other transaction that locks this event wait, on any replica.
+    pub async fn lock_event(&mut self, event: EventId) -> Result<()> {
+        self.run(query!("UPDATE events SET created = created WHERE id = $1", event)).await.map(drop)
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        self.0.commit().await.map_err(failed)
+    }
+}

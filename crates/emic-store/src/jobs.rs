@@ -1,0 +1,143 @@
+//! The queue of model calls. A job is stored with the record that it completes, and whoever runs it holds a lease.
+//! When a process dies its leases run out, and any replica takes its jobs over.
+
+use std::time::Duration;
+
+use emic_core::Result;
+use emic_core::id::{EventId, Id, JobId, MemberId, QuestionId};
+use emic_core::workshop::{Verification, Wording};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::Store;
+use crate::sql::{json, query, table};
+
+pub const LEASE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone)]
+pub struct Job {
+    /// That of the record which it completes.
+    pub id: JobId,
+    pub event: EventId,
+    /// Absent for the event's own job.
+    pub member: Option<MemberId>,
+    pub work: Work,
+    /// It changes whenever the job is taken, so that an earlier holder can no longer finish it.
+    pub attempt: i64,
+    pub lease: Timestamp,
+    pub failure: Option<Failure>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Work {
+    Verify(QuestionId),
+    Suggest(QuestionId),
+    /// These models, on the compiled benchmark.
+    Test(Vec<String>),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub at_cap: bool,
+    /// For organisers alone: it may name a model or an address.
+    pub detail: String,
+}
+
+pub enum Product {
+    Verification(Verification),
+    Suggestion(Wording),
+    Files(Vec<(String, String)>),
+}
+
+json!(Work, Failure);
+table!("jobs" holds Job: id, event, member, work, attempt, lease, failure);
+
+impl Job {
+    /// A job whose lease its maker holds.
+    pub fn new(record: impl Id, event: EventId, member: Option<MemberId>, work: Work) -> Self {
+        Self {
+            id: record.shared(),
+            event,
+            member,
+            work,
+            attempt: rand::random(),
+            lease: Timestamp::now() + LEASE,
+            failure: None,
+        }
+    }
+}
+
+impl Store {
+    pub async fn job(&self, event: EventId, id: JobId) -> Result<Option<Job>> {
+        self.first(query!("SELECT * FROM jobs WHERE id = $1 AND event = $2", id, event)).await
+    }
+
+    pub async fn jobs_of(&self, member: MemberId) -> Result<Vec<Job>> {
+        self.all(query!("SELECT * FROM jobs WHERE member = $1", member)).await
+    }
+
+    /// The last few that failed, newest first.
+    pub async fn failed_jobs(&self, event: EventId) -> Result<Vec<Job>> {
+        let sql = "SELECT * FROM jobs WHERE event = $1 AND failure IS NOT NULL AND member IS NOT NULL ORDER BY lease DESC LIMIT 3";
+        self.all(query!(sql, event)).await
+    }
+
+    /// Takes the jobs whose holders have gone.
+    pub async fn take_abandoned_jobs(&self) -> Result<Vec<Job>> {
+        let sql = "SELECT * FROM jobs WHERE failure IS NULL AND lease < $1";
+        let mut taken = Vec::new();
+        for job in self.all(query!(sql, Timestamp::now())).await? {
+            taken.extend(self.take_job(job).await?);
+        }
+        Ok(taken)
+    }
+
+    /// Takes a job that has failed or been abandoned, unless someone else just did.
+    pub async fn take_job(&self, job: Job) -> Result<Option<Job>> {
+        let taken = Job::new(job.id, job.event, job.member, job.work);
+        let sql = "UPDATE jobs SET attempt = $3, lease = $4, failure = NULL
+            WHERE id = $1 AND attempt = $2 AND (failure IS NOT NULL OR lease < $5)";
+        Ok(self
+            .run(query!(sql, job.id, job.attempt, taken.attempt, taken.lease, Timestamp::now()))
+            .await?
+            .then_some(taken))
+    }
+
+    /// Holds a job for `longer`. False if it is no longer ours.
+    pub async fn hold_job(&self, job: &Job, longer: Duration) -> Result<bool> {
+        self.run(query!(
+            "UPDATE jobs SET lease = $3 WHERE id = $1 AND attempt = $2",
+            job.id,
+            job.attempt,
+            Timestamp::now() + longer
+        ))
+        .await
+    }
+
+    /// Stores what a job made and how it ended, together, unless it is no longer ours.
+    pub async fn conclude(&self, job: &Job, product: Option<Product>, failure: Option<Failure>) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let ending = match failure {
+            None => query!("DELETE FROM jobs WHERE id = $1 AND attempt = $2", job.id, job.attempt),
+            Some(failure) => {
+                let sql = "UPDATE jobs SET failure = $3, lease = $4 WHERE id = $1 AND attempt = $2";
+                query!(sql, job.id, job.attempt, failure, Timestamp::now())
+            }
+        };
+        if !tx.run(ending).await? {
+            return Ok(());
+        }
+        match product {
+            Some(Product::Verification(verification)) => {
+                tx.run(query!("UPDATE revisions SET verification = $2 WHERE id = $1", job.id, verification)).await?;
+            }
+            Some(Product::Suggestion(wording)) => {
+                tx.run(query!("UPDATE suggestions SET wording = $2 WHERE id = $1", job.id, wording)).await?;
+            }
+            Some(Product::Files(files)) => tx.put_files(job.event, files).await?,
+            None => {}
+        }
+        tx.commit().await
+    }
+}

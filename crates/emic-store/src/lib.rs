@@ -1,0 +1,22 @@
+//! Events, people and their work, in SQLite or PostgreSQL through one set of queries. It knows no HTTP and no model.
+//!
+//! This crate is internal to the `emic` binary and offers no stable API.
+
+mod accounts;
+mod budgets;
+mod connection;
+mod events;
+mod files;
+mod jobs;
+mod members;
+mod queue;
+mod sql;
+mod workshops;
+
+pub use accounts::{Account, Invitation};
+pub use budgets::Budget;
+pub use connection::{Missing, Store};
+pub use events::{Change, JoinCode};
+pub use jobs::{Failure, Job, LEASE, Product, Work};
+pub use members::{Admission, Admitted, Consent};
+pub use workshops::Validator;

@@ -1,0 +1,174 @@
+//! People in events: joining, removal and erasure.
+
+use emic_core::Result;
+use emic_core::digest::Digest;
+use emic_core::event::{Event, Grant, Member, Plan, Role};
+use emic_core::id::{AccountId, EventId, MemberId, QuestionId};
+use emic_core::text::fold;
+use emic_core::workshop::Arm;
+use jiff::Timestamp;
+
+use crate::connection::Transaction;
+use crate::sql::{Record, json, named, query, table};
+use crate::{Account, Change, Store, Validator};
+
+/// Far above any real event, so that a leaked code cannot fill the database.
+const MOST_MEMBERS: u32 = 20_000;
+
+/// The very words that someone was shown and agreed to.
+#[derive(Debug, Clone)]
+pub struct Consent {
+    pub member: MemberId,
+    pub content_note: String,
+    pub consent: String,
+    pub given: Timestamp,
+}
+
+pub struct Admission {
+    /// It is added if it is new.
+    pub account: Account,
+    /// If the account is in the event already, it keeps its name and gains these grants.
+    pub member: Member,
+    pub consent: Consent,
+    pub invitation: Option<Digest>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Admitted {
+    Yes,
+    NameTaken,
+    LoginTaken,
+    InvitationUsed,
+    Removed,
+    Full,
+}
+
+named!(Arm);
+json!(Vec<Grant>);
+table!("members" holds Member: id, event, account, name, grants, arm, removed, joined);
+table!("consents" holds Consent: member, content_note, consent, given);
+
+impl Transaction {
+    pub async fn add_member(&mut self, member: &Member) -> Result<()> {
+        self.run(member.insert()).await?;
+        self.run(query!("UPDATE members SET name_key = $2 WHERE id = $1", member.id, fold(&member.name)))
+            .await
+            .map(drop)
+    }
+
+    /// The event must be locked, or two people could draw against the same counts.
+    async fn draw_arm(&mut self, event: EventId) -> Result<Arm> {
+        let size =
+            |arm: Arm| query!("SELECT count(*) FROM members WHERE event = $1 AND arm = $2 AND removed = 0", event, arm);
+        let (verifier_only, assisted) =
+            (self.count(size(Arm::VerifierOnly)).await?, self.count(size(Arm::Assisted)).await?);
+        Ok(Arm::balancing(verifier_only, assisted, rand::random()))
+    }
+
+    async fn grant(&mut self, event: &Event, mut member: Member, grant: Grant) -> Result<Member> {
+        match (&event.plan, grant.role, &grant.scope) {
+            (Plan::Workshop(_), Role::Participant, _) if member.arm.is_none() => {
+                member.arm = Some(self.draw_arm(event.id).await?)
+            }
+            (Plan::Workshop(_), Role::Annotator, Some(culture)) => {
+                self.set_validator(&Validator { member: member.id, culture: culture.clone(), approved: true }).await?;
+            }
+            _ => {}
+        }
+        if !member.grants.contains(&grant) {
+            member.grants.push(grant);
+        }
+        self.run(query!(
+            "UPDATE members SET grants = $2, arm = $3 WHERE id = $1",
+            member.id,
+            member.grants,
+            member.arm
+        ))
+        .await?;
+        Ok(member)
+    }
+}
+
+impl Store {
+    pub async fn admit(&self, admission: Admission) -> Result<Admitted> {
+        let Admission { account, member: new, consent, invitation } = admission;
+        let mut tx = self.begin().await?;
+        let event = tx.locked_event(new.event).await?;
+        if let Some(token) = invitation
+            && !tx.use_invitation(token, account.id).await?
+        {
+            return Ok(Admitted::InvitationUsed);
+        }
+        if !tx.ensure_account(&account).await? {
+            return Ok(Admitted::LoginTaken);
+        }
+        let namesakes =
+            query!("SELECT count(*) FROM members WHERE event = $1 AND name_key = $2", event.id, fold(&new.name));
+        let known =
+            tx.first(query!("SELECT * FROM members WHERE account = $1 AND event = $2", account.id, event.id)).await?;
+        let mut member = match known {
+            Some(Member { removed: true, .. }) => return Ok(Admitted::Removed),
+            Some(member) if new.grants.iter().all(|grant| member.grants.contains(grant)) => {
+                return tx.commit().await.map(|()| Admitted::Yes);
+            }
+            Some(member) => member,
+            None if tx.count(namesakes).await? > 0 => return Ok(Admitted::NameTaken),
+            None if tx.count(query!("SELECT count(*) FROM members WHERE event = $1", event.id)).await?
+                >= MOST_MEMBERS =>
+            {
+                return Ok(Admitted::Full);
+            }
+            None => tx.add_member(&new).await.map(|()| new.clone())?,
+        };
+        for grant in new.grants {
+            member = tx.grant(&event, member, grant).await?;
+        }
+        tx.run(Consent { member: member.id, ..consent }.insert()).await?;
+        tx.commit().await.map(|()| Admitted::Yes)
+    }
+
+    pub async fn membership(&self, account: AccountId, event: EventId) -> Result<Option<Member>> {
+        self.first(query!("SELECT * FROM members WHERE account = $1 AND event = $2", account, event)).await
+    }
+
+    pub async fn member(&self, event: EventId, id: MemberId) -> Result<Option<Member>> {
+        self.first(query!("SELECT * FROM members WHERE id = $1 AND event = $2", id, event)).await
+    }
+
+    pub async fn members(&self, event: EventId) -> Result<Vec<Member>> {
+        self.all(query!("SELECT * FROM members WHERE event = $1 ORDER BY joined", event)).await
+    }
+
+    pub async fn consents(&self, member: MemberId) -> Result<Vec<Consent>> {
+        self.all(query!("SELECT * FROM consents WHERE member = $1 ORDER BY given", member)).await
+    }
+
+    /// Ends a person's sessions and their part in the event. Their work stays.
+    pub async fn remove(&self, member: &Member, change: &Change) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.run(query!("UPDATE members SET removed = 1 WHERE id = $1", member.id)).await?;
+        tx.run(query!("DELETE FROM sessions WHERE account = $1", member.account)).await?;
+        tx.commit_with(change).await
+    }
+
+    /// Deletes a person, all their work, and the event's compiled files, which hold that work.
+    pub async fn erase(&self, member: &Member, change: &Change) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.lock_event(member.event).await?;
+        tx.withdraw_from_tasks(member.id).await?;
+        let questions: Vec<(QuestionId,)> =
+            tx.all(query!("SELECT id FROM questions WHERE author = $1", member.id)).await?;
+        for (question,) in questions {
+            tx.run(query!("DELETE FROM journal WHERE event = $1 AND item = $2", member.event, question.item().0))
+                .await?;
+        }
+        tx.run(query!("DELETE FROM jobs WHERE event = $1 AND member IS NULL", member.event)).await?;
+        tx.run(query!("DELETE FROM files WHERE event = $1", member.event)).await?;
+        tx.run(query!("DELETE FROM members WHERE id = $1", member.id)).await?;
+        tx.run(query!("DELETE FROM sessions WHERE account = $1", member.account)).await?;
+        let sql = "DELETE FROM accounts WHERE id = $1 AND hosts = 0 AND NOT EXISTS (SELECT 1 FROM members WHERE account = $1)";
+        tx.run(query!(sql, member.account)).await?;
+        tx.commit_with(change).await?;
+        self.scrub().await
+    }
+}

@@ -1,0 +1,115 @@
+//! Work that goes to a set number of people, never its author, each blind to the others.
+//!
+//! An assignment is open while it has a lease. `taken` counts a task's open and answered assignments, and changes only
+//! while the event is locked, so no task gets more answers than it wants.
+
+use std::time::Duration;
+
+use emic_core::Result;
+use emic_core::event::Member;
+use emic_core::id::{EventId, MemberId, TaskId};
+use jiff::Timestamp;
+
+use crate::Store;
+use crate::connection::Transaction;
+use crate::sql::{Column, query, table};
+
+/// How long a task waits for someone who has opened it.
+const PATIENCE: Duration = Duration::from_secs(10 * 60);
+
+pub struct Task {
+    /// That of the record to be looked at.
+    pub id: TaskId,
+    pub event: EventId,
+    pub queue: String,
+    pub author: Option<MemberId>,
+    pub taken: u32,
+    /// The lowest goes first.
+    pub place: i64,
+}
+
+table!("tasks" holds Task: id, event, queue, author, taken, place);
+
+impl Transaction {
+    async fn free_seats(&mut self, tasks: Vec<(TaskId,)>) -> Result<()> {
+        for (task,) in tasks {
+            self.run(query!("UPDATE tasks SET taken = taken - 1 WHERE id = $1", task)).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn withdraw_from_tasks(&mut self, member: MemberId) -> Result<()> {
+        let sql =
+            "DELETE FROM assignments WHERE member = $1 AND (lease IS NOT NULL OR answer IS NOT NULL) RETURNING task";
+        let tasks = self.all(query!(sql, member)).await?;
+        self.free_seats(tasks).await
+    }
+
+    /// The task that `member` has open in one of `queues`, else the next that has fewer than `wanted` people.
+    pub async fn take_task(&mut self, member: &Member, queues: &[String], wanted: u32) -> Result<Option<TaskId>> {
+        self.lock_event(member.event).await?;
+        let now = Timestamp::now();
+        let sql = "SELECT a.task, t.queue FROM assignments a JOIN tasks t ON t.id = a.task WHERE a.member = $1 AND a.lease IS NOT NULL";
+        let open: Vec<(TaskId, String)> = self.all(query!(sql, member.id)).await?;
+        if let Some(&(task, _)) = open.iter().find(|(_, queue)| queues.contains(queue)) {
+            self.run(query!(
+                "UPDATE assignments SET lease = $3 WHERE task = $1 AND member = $2",
+                task,
+                member.id,
+                now + PATIENCE
+            ))
+            .await?;
+            return Ok(Some(task));
+        }
+        let sql = "DELETE FROM assignments WHERE lease IS NOT NULL AND lease < $2
+            AND (SELECT event FROM tasks WHERE id = assignments.task) = $1 RETURNING task";
+        let abandoned = self.all(query!(sql, member.event, now)).await?;
+        self.free_seats(abandoned).await?;
+        let Some(task) = self.next_task(member, queues, wanted).await? else { return Ok(None) };
+        self.run(query!("UPDATE tasks SET taken = taken + 1 WHERE id = $1", task)).await?;
+        self.run(query!(
+            "INSERT INTO assignments (task, member, lease) VALUES ($1, $2, $3)",
+            task,
+            member.id,
+            now + PATIENCE
+        ))
+        .await?;
+        Ok(Some(task))
+    }
+
+    /// Tasks that others have begun come first, so that panels fill.
+    async fn next_task(&mut self, member: &Member, queues: &[String], wanted: u32) -> Result<Option<TaskId>> {
+        let sql = "SELECT place, id FROM tasks t WHERE event = $1 AND queue = $2 AND taken = $3
+                AND (author IS NULL OR author <> $4)
+                AND NOT EXISTS (SELECT 1 FROM assignments a WHERE a.task = t.id AND a.member = $4)
+            ORDER BY place LIMIT 1";
+        for taken in (0..wanted).rev() {
+            let mut firsts = Vec::new();
+            for queue in queues {
+                firsts.extend(self.first::<(i64, TaskId)>(query!(sql, member.event, *queue, taken, member.id)).await?);
+            }
+            if let Some((_, task)) = firsts.into_iter().min() {
+                return Ok(Some(task));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Closes an open assignment. False if there is none.
+    pub async fn answer_task(&mut self, task: TaskId, member: MemberId, answer: &(impl Column + Sync)) -> Result<bool> {
+        let sql = "UPDATE assignments SET answer = $3, answered = $4, lease = NULL
+            WHERE task = $1 AND member = $2 AND lease IS NOT NULL";
+        self.run(query!(sql, task, member, *answer, Timestamp::now())).await
+    }
+
+    pub async fn has_answered(&mut self, task: TaskId, member: MemberId) -> Result<bool> {
+        let sql = "SELECT count(*) FROM assignments WHERE task = $1 AND member = $2 AND answer IS NOT NULL";
+        Ok(self.count(query!(sql, task, member)).await? > 0)
+    }
+}
+
+impl Store {
+    pub async fn answered_tasks(&self, member: MemberId) -> Result<u32> {
+        self.count(query!("SELECT count(*) FROM assignments WHERE member = $1 AND answer IS NOT NULL", member)).await
+    }
+}

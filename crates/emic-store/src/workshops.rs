@@ -1,0 +1,183 @@
+//! A workshop's questions, their revisions and validation, and its survey.
+
+use std::collections::HashMap;
+
+use emic_core::Result;
+use emic_core::event::Member;
+use emic_core::id::{EventId, Id, MemberId, QuestionId};
+use emic_core::workshop::{
+    self, Arm, Ballot, Entry, Feedback, Help, History, Revision, Strategy, Suggestion, Survey, Verification, Wording,
+    Writer,
+};
+use jiff::Timestamp;
+
+use crate::connection::Transaction;
+use crate::queue::Task;
+use crate::sql::{Query, Record, json, named, query, table};
+use crate::{Change, Job, Store};
+
+/// Someone who says that they are of a culture.
+#[derive(Debug, Clone)]
+pub struct Validator {
+    pub member: MemberId,
+    pub culture: String,
+    pub approved: bool,
+}
+
+named!(Strategy);
+json!(Feedback, Wording, Help, Verification, Survey, Ballot);
+table!("questions" holds Entry: id, event, author, arm, scenario, language, feedback, left_out, created);
+table!("revisions" holds Revision: id, question, wording, help, verification, created);
+table!("suggestions" holds Suggestion: id, question, strategy, wording, created);
+table!("validators" holds Validator: member, culture, approved);
+
+impl Transaction {
+    pub async fn set_validator(&mut self, validator: &Validator) -> Result<()> {
+        let sql = "INSERT INTO validators (member, culture, approved) VALUES ($1, $2, $3)
+            ON CONFLICT (member, culture) DO UPDATE SET approved = $3";
+        self.run(query!(sql, validator.member, validator.culture, validator.approved)).await.map(drop)
+    }
+}
+
+impl Store {
+    pub async fn begin_question(&self, entry: &Entry) -> Result<()> {
+        self.run(entry.insert()).await.map(drop)
+    }
+
+    pub async fn question(&self, event: EventId, id: QuestionId) -> Result<Option<History>> {
+        let Some(entry) = self.first(query!("SELECT * FROM questions WHERE id = $1 AND event = $2", id, event)).await?
+        else {
+            return Ok(None);
+        };
+        let revisions = self.all(query!("SELECT * FROM revisions WHERE question = $1 ORDER BY created", id)).await?;
+        Ok(Some(History { entry, revisions, ballots: Vec::new() }))
+    }
+
+    /// Without their ballots.
+    pub async fn questions_by(&self, author: MemberId) -> Result<Vec<History>> {
+        let entries = self.all(query!("SELECT * FROM questions WHERE author = $1 ORDER BY created", author)).await?;
+        let sql =
+            "SELECT r.* FROM revisions r JOIN questions q ON q.id = r.question WHERE q.author = $1 ORDER BY r.created";
+        Ok(histories(entries, self.all(query!(sql, author)).await?, Vec::new()))
+    }
+
+    pub async fn suggestions(&self, question: QuestionId) -> Result<Vec<Suggestion>> {
+        self.all(query!("SELECT * FROM suggestions WHERE question = $1 ORDER BY created", question)).await
+    }
+
+    /// False if it is there already, or its question is finished.
+    pub async fn add_revision(&self, revision: &Revision, job: &Job) -> Result<bool> {
+        self.add_to_question(revision.question, revision.insert(), job).await
+    }
+
+    pub async fn add_suggestion(&self, suggestion: &Suggestion, job: &Job) -> Result<bool> {
+        self.add_to_question(suggestion.question, suggestion.insert(), job).await
+    }
+
+    async fn add_to_question(&self, question: QuestionId, insert: Query, job: &Job) -> Result<bool> {
+        let mut tx = self.begin().await?;
+        // Touching the row holds off a finish until this is in.
+        let unfinished = query!("UPDATE questions SET created = created WHERE id = $1 AND feedback IS NULL", question);
+        let added = tx.run(unfinished).await? && tx.run(insert).await? && tx.run(job.insert()).await?;
+        tx.commit().await.map(|()| added)
+    }
+
+    /// Fixes a question as it stands, and sends it for validation.
+    pub async fn finish_question(&self, entry: &Entry, language: String, feedback: Feedback) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let sql = "UPDATE questions SET feedback = $2, language = $3 WHERE id = $1 AND feedback IS NULL";
+        if tx.run(query!(sql, entry.id, feedback, language)).await? {
+            let (id, place) = (entry.id.shared(), Timestamp::now().as_microsecond());
+            let task =
+                Task { id, event: entry.event, queue: feedback.culture, author: Some(entry.author), taken: 0, place };
+            tx.run(task.insert()).await?;
+        }
+        tx.commit().await
+    }
+
+    pub async fn leave_out(&self, question: QuestionId, left_out: bool, change: &Change) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.run(query!("UPDATE questions SET left_out = $2 WHERE id = $1", question, left_out)).await?;
+        tx.commit_with(change).await
+    }
+
+    pub async fn survey(&self, member: MemberId) -> Result<Option<Survey>> {
+        Ok(self.first(query!("SELECT answers FROM surveys WHERE member = $1", member)).await?.map(|(survey,)| survey))
+    }
+
+    pub async fn set_survey(&self, member: MemberId, arm: Arm, survey: Survey) -> Result<()> {
+        let sql = "INSERT INTO surveys (member, arm, answers) VALUES ($1, $2, $3)
+            ON CONFLICT (member) DO UPDATE SET arm = $2, answers = $3";
+        self.run(query!(sql, member, arm, survey)).await.map(drop)
+    }
+
+    pub async fn offer_to_validate(&self, member: MemberId, culture: String) -> Result<()> {
+        self.run(Validator { member, culture, approved: false }.insert()).await.map(drop)
+    }
+
+    pub async fn set_validators(&self, validators: &[Validator], change: &Change) -> Result<()> {
+        let mut tx = self.begin().await?;
+        for validator in validators {
+            tx.set_validator(validator).await?;
+        }
+        tx.commit_with(change).await
+    }
+
+    pub async fn cultures_of(&self, member: MemberId) -> Result<Vec<Validator>> {
+        self.all(query!("SELECT * FROM validators WHERE member = $1 ORDER BY culture", member)).await
+    }
+
+    pub async fn validators(&self, event: EventId) -> Result<Vec<Validator>> {
+        let sql = "SELECT v.* FROM validators v JOIN members m ON m.id = v.member
+            WHERE m.event = $1 AND m.removed = 0 ORDER BY v.approved, v.culture, m.joined";
+        self.all(query!(sql, event)).await
+    }
+
+    /// The question that `member` should validate next, of those in `cultures`.
+    pub async fn next_to_validate(
+        &self,
+        member: &Member,
+        cultures: &[String],
+        panel: u32,
+    ) -> Result<Option<QuestionId>> {
+        let mut tx = self.begin().await?;
+        let task = tx.take_task(member, cultures, panel).await?;
+        tx.commit().await.map(|()| task.map(Id::shared))
+    }
+
+    /// False if the question was never theirs to validate, or has gone to someone else.
+    pub async fn cast(&self, question: QuestionId, member: MemberId, ballot: Ballot) -> Result<bool> {
+        let mut tx = self.begin().await?;
+        let task = question.shared();
+        let counted = tx.answer_task(task, member, &ballot).await? || tx.has_answered(task, member).await?;
+        tx.commit().await.map(|()| counted)
+    }
+
+    pub async fn workshop_record(&self, event: EventId) -> Result<workshop::Record> {
+        let sql =
+            "SELECT s.member, s.arm, s.answers FROM surveys s JOIN members m ON m.id = s.member WHERE m.event = $1";
+        let surveys = self.all::<(MemberId, Arm, Survey)>(query!(sql, event)).await?;
+        let surveys: HashMap<_, _> = surveys.into_iter().map(|(member, arm, survey)| (member, (arm, survey))).collect();
+        let writer =
+            |member: Member| Some(Writer { id: member.id, arm: member.arm?, survey: surveys.get(&member.id).copied() });
+        let writers = self.members(event).await?.into_iter().filter_map(writer).collect();
+        let entries = self.all(query!("SELECT * FROM questions WHERE event = $1 ORDER BY created", event)).await?;
+        let sql =
+            "SELECT r.* FROM revisions r JOIN questions q ON q.id = r.question WHERE q.event = $1 ORDER BY r.created";
+        let revisions = self.all(query!(sql, event)).await?;
+        let sql = "SELECT a.task, a.answer FROM assignments a JOIN tasks t ON t.id = a.task
+            WHERE t.event = $1 AND a.answer IS NOT NULL ORDER BY a.answered";
+        Ok(workshop::Record { writers, histories: histories(entries, revisions, self.all(query!(sql, event)).await?) })
+    }
+}
+
+fn histories(entries: Vec<Entry>, revisions: Vec<Revision>, ballots: Vec<(QuestionId, Ballot)>) -> Vec<History> {
+    let mut parts = HashMap::<QuestionId, (Vec<Revision>, Vec<Ballot>)>::new();
+    revisions.into_iter().for_each(|revision| parts.entry(revision.question).or_default().0.push(revision));
+    ballots.into_iter().for_each(|(question, ballot)| parts.entry(question).or_default().1.push(ballot));
+    let history = |entry: Entry| {
+        let (revisions, ballots) = parts.remove(&entry.id).unwrap_or_default();
+        History { entry, revisions, ballots }
+    };
+    entries.into_iter().map(history).collect()
+}

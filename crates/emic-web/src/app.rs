@@ -1,0 +1,95 @@
+//! What the operator has set up, and serving it. Nothing that a user did lives here: that is all in the database.
+
+use std::sync::Arc;
+
+use emic_core::{Error, Result};
+use emic_eval::calls::Caps;
+use emic_eval::packs::Pack;
+use emic_models::Model;
+use emic_models::engine::Downloads;
+use emic_store::Store;
+use tokio::net::TcpListener;
+use tokio::sync::{RwLock, RwLockReadGuard};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::words::Words;
+use crate::{jobs, routes};
+
+pub struct Setup {
+    pub models: Vec<Offered>,
+    pub packs: Vec<Pack>,
+    /// Where people reach the server, without a closing slash.
+    pub public_url: Option<String>,
+    /// The highest caps that an organiser may set.
+    pub ceilings: Caps,
+}
+
+/// A model that events may use. An embedded one is loaded when it is first needed.
+pub struct Offered {
+    pub name: String,
+    pub(crate) is_priced: bool,
+    model: RwLock<Model>,
+    downloads: Downloads,
+}
+
+impl Offered {
+    pub fn new(model: Model, downloads: Downloads) -> Self {
+        let (name, is_priced) = (model.name.clone(), model.prices().is_some());
+        Self { name, is_priced, model: RwLock::new(model.outlasting_outages()), downloads }
+    }
+
+    pub async fn ready(&self) -> Result<RwLockReadGuard<'_, Model>> {
+        if self.model.read().await.needs_loading() {
+            let mut model = self.model.write().await;
+            if model.needs_loading() {
+                model.load(&self.downloads).await?;
+            }
+        }
+        Ok(self.model.read().await)
+    }
+}
+
+pub struct App {
+    pub setup: Setup,
+    pub(crate) store: Store,
+    pub(crate) words: Words,
+    pub(crate) jobs: TaskTracker,
+    pub(crate) closing: CancellationToken,
+}
+
+impl App {
+    pub fn new(setup: Setup, store: Store) -> Result<Arc<Self>> {
+        let words = Words::load(&setup.packs)?;
+        Ok(Arc::new(Self { setup, store, words, jobs: TaskTracker::new(), closing: CancellationToken::new() }))
+    }
+
+    /// Serves until `closed`, and then finishes the requests and model calls in flight.
+    pub async fn serve(
+        self: Arc<Self>,
+        listener: TcpListener,
+        closed: impl Future<Output = ()> + Send + 'static,
+    ) -> Result<()> {
+        self.jobs.spawn(jobs::take_over_abandoned(self.clone()));
+        let closing = self.closing.clone();
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        let served = axum::serve(listener, routes::all(&self)).with_graceful_shutdown(async move {
+            closed.await;
+            closing.cancel();
+        });
+        served.await.map_err(Error::new)?;
+        self.jobs.close();
+        self.jobs.wait().await;
+        self.store.close().await;
+        Ok(())
+    }
+
+    pub(crate) fn offered(&self, name: &str) -> Result<&Offered> {
+        let found = self.setup.models.iter().find(|model| model.name == name);
+        found.ok_or_else(|| Error::new(format!("the server does not offer the model {name:?}")))
+    }
+
+    pub(crate) async fn model(&self, name: &str) -> Result<RwLockReadGuard<'_, Model>> {
+        self.offered(name)?.ready().await
+    }
+}

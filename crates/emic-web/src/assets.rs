@@ -1,0 +1,33 @@
+//! The style sheet, script and icon, which are compiled in.
+
+use std::sync::LazyLock;
+
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use emic_core::digest::Digest;
+
+use crate::words;
+
+/// The reports' styles come first, so that plots look the same in both.
+static STYLE: LazyLock<String> =
+    LazyLock::new(|| [emic_eval::report::STYLE, include_str!("../assets/app.css")].concat());
+const SCRIPT: &str = include_str!("../assets/app.js");
+
+/// In each asset's address, so that browsers can keep one until it changes.
+pub fn version() -> Digest {
+    static VERSION: LazyLock<Digest> = LazyLock::new(|| Digest::of_bytes([&STYLE, SCRIPT].concat()));
+    *VERSION
+}
+
+pub async fn get(Path(name): Path<String>) -> Response {
+    let (kind, body): (_, &'static str) = match name.as_str() {
+        "app.css" => ("text/css; charset=utf-8", &STYLE),
+        "app.js" => ("text/javascript; charset=utf-8", SCRIPT),
+        "icon.svg" => ("image/svg+xml", include_str!("../assets/icon.svg")),
+        "en.ftl" => return words::english_source().into_response(),
+        _ => return StatusCode::NOT_FOUND.into_response(),
+    };
+    ([(CONTENT_TYPE, kind), (CACHE_CONTROL, "public, max-age=604800")], body).into_response()
+}

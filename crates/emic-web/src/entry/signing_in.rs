@@ -1,0 +1,94 @@
+//! The welcome page, and signing in and out.
+
+use askama::Template;
+use axum::response::{IntoResponse, Redirect};
+use emic_core::event::Event;
+use emic_core::id::AccountId;
+use emic_core::text::fold;
+use serde::Deserialize;
+
+use super::{Recovery, start_session};
+use crate::form::Posted;
+use crate::gate::{Limit, Visitor};
+use crate::page::{Page, show};
+use crate::refusal::{Handled, Refusal};
+use crate::secret;
+
+#[derive(Template)]
+#[template(path = "entry/welcome.html")]
+struct Welcome {
+    page: Page,
+    events: Vec<Event>,
+}
+
+#[derive(Template)]
+#[template(path = "entry/sign_in.html")]
+struct PasswordForm {
+    page: Page,
+}
+
+#[derive(Template)]
+#[template(path = "entry/recover.html")]
+struct RecoveryForm {
+    page: Page,
+}
+
+#[derive(Deserialize)]
+pub struct Credentials {
+    login: String,
+    password: String,
+}
+
+#[derive(Deserialize)]
+pub struct Code {
+    pub code: String,
+}
+
+pub async fn welcome(visitor: Visitor) -> Handled {
+    let events = match &visitor.account {
+        Some(account) => visitor.app.store.events_of(account.id).await?,
+        None => Vec::new(),
+    };
+    show(&Welcome { page: visitor.page("welcome-title"), events })
+}
+
+pub async fn password_form(visitor: Visitor) -> Handled {
+    show(&PasswordForm { page: visitor.english_page("Organiser sign-in") })
+}
+
+pub async fn sign_in(visitor: Visitor, Posted(form, _): Posted<Credentials>) -> Handled {
+    let (store, login) = (&visitor.app.store, fold(&form.login));
+    Limit::GUESSES.take(&visitor.app, &login).await?;
+    let account = store.account_by_login(&login).await?;
+    let is_right =
+        secret::is_password(&form.password, account.as_ref().and_then(|account| account.password.clone())).await?;
+    let account =
+        account.filter(|_| is_right).ok_or_else(|| Refusal::in_english("That login and password do not match."))?;
+    store.forgive(Limit::GUESSES.key(login)).await?;
+    start_session(&visitor, account.id, Recovery::Keep, "/").await
+}
+
+pub async fn recovery_form(visitor: Visitor) -> Handled {
+    show(&RecoveryForm { page: visitor.page("recover-title") })
+}
+
+pub async fn recover(visitor: Visitor, Posted(form, _): Posted<Code>) -> Handled {
+    Limit::GUESSES.take(&visitor.app, &visitor.token).await?;
+    let account = visitor.app.store.account_by_recovery(secret::hashed(&form.code)).await?;
+    let id = account.ok_or(Refusal::invalid("error-code"))?.id;
+    start_session(&visitor, id, Recovery::Keep, &first_page(&visitor, id).await?).await
+}
+
+/// Someone who has been removed from every event has nothing to sign in to.
+async fn first_page(visitor: &Visitor, account: AccountId) -> Handled<String> {
+    match &visitor.app.store.events_of(account).await?[..] {
+        [] => Err(Refusal::invalid("error-removed")),
+        [only] => Ok(format!("/events/{}/", only.id)),
+        _ => Ok("/".to_owned()),
+    }
+}
+
+pub async fn sign_out(visitor: Visitor) -> Handled {
+    visitor.app.store.end_session(secret::hashed(&visitor.token)).await?;
+    Ok((visitor.session_cookie(&secret::spell(secret::random(), secret::TOKEN)), Redirect::to("/")).into_response())
+}

@@ -1,0 +1,129 @@
+//! Running the model calls that the database has queued.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::Path;
+use emic_core::id::{EventId, Id, JobId};
+use emic_core::{Error, Result};
+use emic_eval::calls::{Books, Unfilled};
+use emic_store::{Failure, Job, LEASE, Product, Work};
+use tokio::task::JoinHandle;
+use tokio::time::{interval, sleep, timeout};
+
+use crate::gate::Limit;
+use crate::refusal::{Handled, Refusal};
+use crate::seat::Seat;
+use crate::{App, books, workshop};
+
+/// How long a form waits for its model. After that, the next page shows that the call goes on.
+const PATIENCE: Duration = Duration::from_secs(4);
+
+/// What a job made, and why it is not done, if it is not.
+pub type Ending = (Option<Product>, Option<Error>);
+
+/// How a person's call stands, for the page that waits on it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done,
+    Running,
+    Failed { at_cap: bool },
+}
+
+impl Status {
+    pub fn of(record: impl Id, jobs: &[Job]) -> Self {
+        match jobs.iter().find(|job| job.id == record.shared()) {
+            None => Self::Done,
+            Some(Job { failure: None, .. }) => Self::Running,
+            Some(Job { failure: Some(failure), .. }) => Self::Failed { at_cap: failure.at_cap },
+        }
+    }
+}
+
+/// Why a call gave nothing, which for one that was stopped is in the books.
+pub fn cause(unfilled: &Unfilled, model: &str, books: &Books) -> Error {
+    books.stop.reason().cloned().unwrap_or_else(|| Error::new(unfilled).at(model))
+}
+
+/// Runs a job that this process has just taken.
+pub fn start(app: &Arc<App>, job: Job) -> JoinHandle<()> {
+    let own = app.clone();
+    app.jobs.spawn(async move {
+        if let Err(error) = run(&own, &job).await {
+            // Its lease will run out, and it will be taken again.
+            tracing::error!("{:?}", error.message);
+        }
+    })
+}
+
+/// Runs it, and waits a little, so that a quick model's answer is on the next page.
+pub async fn attend(app: &Arc<App>, job: Job) {
+    drop(timeout(PATIENCE, start(app, job)).await);
+}
+
+async fn run(app: &Arc<App>, job: &Job) -> Result<()> {
+    let is_long = job.member.is_none();
+    let books =
+        Arc::new(if is_long { books::lasting(&app.store, job.event) } else { books::passing(&app.store, job.event) });
+    let keep_lease = async {
+        loop {
+            sleep(LEASE / 4).await;
+            if is_long && app.closing.is_cancelled() {
+                books.stop.trip(Error::new("the server is closing"));
+            }
+            if app.store.hold_job(job, LEASE).await == Ok(false) {
+                books.stop.trip(Error::new("the job was taken away"));
+                break;
+            }
+        }
+    };
+    let (product, fault) = tokio::select! {
+        ending = work(app, job, &books) => ending.unwrap_or_else(|error| (None, Some(error))),
+        () = keep_lease => return Ok(()),
+    };
+    if is_long && fault.is_some() && app.closing.is_cancelled() {
+        return app.store.hold_job(job, Duration::ZERO).await.map(drop);
+    }
+    let failure = fault.map(|error| Failure { at_cap: books::is_at_cap(&error), detail: error.message });
+    app.store.conclude(job, product, failure).await
+}
+
+async fn work(app: &Arc<App>, job: &Job, books: &Arc<Books>) -> Result<Ending> {
+    let made = |product| (Some(product), None);
+    match &job.work {
+        Work::Verify(question) => workshop::calls::verify(app, job, *question, books).await.map(made),
+        Work::Suggest(question) => workshop::calls::suggest(app, job, *question, books).await.map(made),
+        Work::Test(models) => workshop::calls::test(app.clone(), job.event, models.clone(), books.clone()).await,
+    }
+}
+
+/// Picks up what a stopped or killed process left, and now and then clears away what has expired.
+pub async fn take_over_abandoned(app: Arc<App>) {
+    let mut seconds = interval(Duration::from_secs(1));
+    for second in 0_u64.. {
+        if app.closing.run_until_cancelled(seconds.tick()).await.is_none() {
+            break;
+        }
+        let swept = if second.is_multiple_of(600) { app.store.delete_expired().await } else { Ok(()) };
+        match swept.and(app.store.take_abandoned_jobs().await) {
+            Ok(jobs) => jobs.into_iter().for_each(|job| drop(start(&app, job))),
+            Err(error) => tracing::error!("{:?}", error.message),
+        }
+    }
+}
+
+/// Tries a person's failed call again.
+pub async fn retry(seat: Seat, Path((_, id)): Path<(EventId, JobId)>) -> Handled {
+    let job = seat.store().job(seat.event.id, id).await?.filter(|job| job.member == Some(seat.member.id));
+    // A second click finds the job done.
+    let Some(job) = job else { return seat.go("") };
+    let page = match job.work {
+        Work::Verify(question) | Work::Suggest(question) => format!("write/{question}"),
+        Work::Test(_) => return Err(Refusal::NOT_FOUND),
+    };
+    Limit::MODEL_CALLS.take(seat.app(), seat.member.account).await?;
+    if let Some(job) = seat.store().take_job(job).await? {
+        attend(seat.app(), job).await;
+    }
+    seat.go(page)
+}

@@ -1,0 +1,22 @@
+//! The web app: pages, forms, sign-in and roles. It knows no SQL and no provider's format.
+//!
+//! This crate is internal to the `emic` binary and offers no stable API.
+
+pub mod admin;
+mod app;
+mod assets;
+mod books;
+mod entry;
+mod form;
+mod gate;
+mod jobs;
+mod organise;
+mod page;
+mod refusal;
+mod routes;
+mod seat;
+mod secret;
+mod words;
+mod workshop;
+
+pub use app::{App, Offered, Setup};

@@ -1,0 +1,74 @@
+//! Creating an event.
+
+use askama::Template;
+use axum::response::{IntoResponse, Redirect};
+use emic_core::Result;
+use emic_core::event::{Event, Grant, Member, Plan, Role};
+use emic_core::id::{EventId, Id};
+use emic_models::Usd;
+use emic_store::{Account, Budget, JoinCode};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::form::{self, Posted};
+use crate::gate::Visitor;
+use crate::page::{Page, show};
+use crate::refusal::{Handled, Refusal};
+use crate::{App, secret, workshop};
+
+const USUAL_REQUESTS: u64 = 20_000;
+const USUAL_DOLLARS: f64 = 50.0;
+
+#[derive(Template)]
+#[template(path = "organise/new.html")]
+struct NewEvent {
+    page: Page,
+}
+
+#[derive(Deserialize)]
+pub struct Creation {
+    name: String,
+    kind: Kind,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Workshop,
+}
+
+fn host(visitor: &Visitor) -> Handled<&Account> {
+    Some(visitor.account.as_ref().ok_or(Refusal::SIGN_IN)?).filter(|account| account.hosts).ok_or(Refusal::FORBIDDEN)
+}
+
+pub async fn form(visitor: Visitor) -> Handled {
+    host(&visitor)?;
+    show(&NewEvent { page: visitor.english_page("New event") })
+}
+
+pub async fn create(visitor: Visitor, Posted(form, once): Posted<Creation>) -> Handled {
+    let (account, id) = (host(&visitor)?, once.id());
+    let plan = match form.kind {
+        Kind::Workshop => Plan::Workshop(workshop::settings::usual(&visitor.app)),
+    };
+    let (name, grant) = (account.login.clone().unwrap_or_default(), Grant { role: Role::Organiser, scope: None });
+    let organiser = Member::new(Id::from_digest(once.seed("organiser")), id, account.id, name, grant, Timestamp::now());
+    found(&visitor.app, id, form::line(&form.name, form::TITLE)?, plan, Some(&organiser)).await?;
+    Ok(Redirect::to(&format!("/events/{id}/organise/settings")).into_response())
+}
+
+/// Stores a new event with its join code and the usual caps. An event that is there already stays as it is.
+pub async fn found(app: &App, id: EventId, name: String, plan: Plan, organiser: Option<&Member>) -> Result<()> {
+    let ceilings = app.setup.ceilings;
+    let budget = Budget {
+        event: id,
+        requests: 0,
+        cost: 0,
+        most_requests: ceilings.requests.unwrap_or(USUAL_REQUESTS).try_into().unwrap_or(i64::MAX),
+        most_cost: ceilings.cost.unwrap_or(Usd::from(USUAL_DOLLARS)).billionths(),
+    };
+    let code = JoinCode { code: secret::spell(secret::random(), secret::JOIN_CODE), event: id, cohort: String::new() };
+    let event =
+        Event { id, name, content_note: String::new(), consent: String::new(), plan, created: Timestamp::now() };
+    app.store.create_event(&event, &budget, &[code], organiser).await
+}

@@ -1,0 +1,6 @@
+//! What an organiser does in any kind of event.
+
+pub mod creating;
+pub mod people;
+pub mod room;
+pub mod settings;

@@ -1,0 +1,61 @@
+//! The page that is shown to the room: the address, the join code and its QR code.
+
+use askama::Template;
+use axum::extract::Path;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use emic_core::Error;
+use emic_core::id::EventId;
+use emic_store::JoinCode;
+use qrcode::QrCode;
+use qrcode::render::svg;
+use serde::Deserialize;
+
+use crate::form::Posted;
+use crate::page::{self, Page};
+use crate::refusal::{Handled, Refusal};
+use crate::seat::Seat;
+use crate::secret;
+
+#[derive(Template)]
+#[template(path = "organise/room.html")]
+struct Room {
+    page: Page,
+    codes: Vec<JoinCode>,
+    /// Whether the address is one that only this computer can use.
+    is_local: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Replacement {
+    #[serde(default)]
+    cohort: String,
+}
+
+pub async fn show(seat: Seat) -> Handled {
+    let is_local =
+        emic_core::pattern!(r"://(?:localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)(?::|$)").is_match(&seat.visitor.origin);
+    page::show(&Room {
+        page: seat.english_page("Join"),
+        codes: seat.store().join_codes(seat.event.id).await?,
+        is_local,
+    })
+}
+
+pub async fn qr_code(seat: Seat, Path((_, code)): Path<(EventId, String)>) -> Handled {
+    let code =
+        seat.store().join_code(code).await?.filter(|code| code.event == seat.event.id).ok_or(Refusal::NOT_FOUND)?;
+    let qr =
+        QrCode::new(format!("{}/join/{}", seat.visitor.origin, secret::grouped(&code.code))).map_err(Error::new)?;
+    Ok(([(CONTENT_TYPE, "image/svg+xml")], qr.render::<svg::Color>().build()).into_response())
+}
+
+pub async fn replace_code(seat: Seat, Posted(form, once): Posted<Replacement>) -> Handled {
+    let codes = seat.store().join_codes(seat.event.id).await?;
+    let old = codes.into_iter().find(|code| code.cohort == form.cohort).ok_or(Refusal::NOT_FOUND)?;
+    let new = JoinCode { code: secret::spell(once.seed("code"), secret::JOIN_CODE), ..old };
+    seat.store()
+        .set_join_code(&new, &seat.change(format!("replaced the join code {}", form.cohort).trim_end()))
+        .await?;
+    seat.go("organise/room")
+}

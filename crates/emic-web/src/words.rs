@@ -1,0 +1,88 @@
+//! The interface's languages. The texts are Fluent files in `locales`, and any that the operator's packs bring.
+
+use std::collections::BTreeMap;
+
+use emic_core::{Error, Result, language};
+use emic_eval::packs::Pack;
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use fluent_langneg::{NegotiationStrategy, accepted_languages, negotiate_languages};
+use include_dir::{Dir, include_dir};
+use unic_langid::LanguageIdentifier;
+
+pub const ENGLISH: &str = "en";
+
+static LOCALES: Dir = include_dir!("$CARGO_MANIFEST_DIR/locales");
+
+pub struct Words(BTreeMap<String, FluentBundle<FluentResource>>);
+
+/// Every English text, from which a translation starts.
+pub fn english_source() -> String {
+    let files = LOCALES.get_dir(ENGLISH).into_iter().flat_map(Dir::files);
+    files.filter_map(|file| file.contents_utf8()).collect::<Vec<_>>().join("\n")
+}
+
+impl Words {
+    pub fn load(packs: &[Pack]) -> Result<Self> {
+        let mut words = Self(BTreeMap::new());
+        for folder in LOCALES.dirs() {
+            for file in folder.files() {
+                let text = file.contents_utf8().unwrap_or_default().to_owned();
+                words.add(&folder.path().to_string_lossy(), text).map_err(|error| error.at(file.path().display()))?;
+            }
+        }
+        for pack in packs {
+            for (language, file, text) in pack.interface()? {
+                words.add(&language, text).map_err(|error| error.at(file))?;
+            }
+        }
+        Ok(words)
+    }
+
+    fn add(&mut self, tag: &str, text: String) -> Result<()> {
+        let language: LanguageIdentifier = (tag.parse().ok().filter(|_| language::is_tag(tag)))
+            .ok_or_else(|| Error::new("its name is not a language tag").hint("name it like km.ftl"))?;
+        let resource = FluentResource::try_new(text).map_err(|(resource, faults)| {
+            let line = |at: usize| resource.source().bytes().take(at).filter(|&byte| byte == b'\n').count() + 1;
+            let listed: Vec<_> =
+                faults.iter().map(|fault| format!("line {}: {fault}", line(fault.pos.start))).collect();
+            Error::new(listed.join("; ")).hint("each text is a line of `name = words`; docs/serving.md has an example")
+        })?;
+        let bundle = self.0.entry(tag.to_owned()).or_insert_with(|| FluentBundle::new_concurrent(vec![language]));
+        // Only numbers and letters are put into texts, and never people's words.
+        bundle.set_use_isolating(false);
+        bundle.add_resource_overriding(resource);
+        Ok(())
+    }
+
+    pub fn languages(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// The language for an `Accept-Language` header, or for a single tag.
+    pub fn choose(&self, wanted: &str) -> Option<String> {
+        let offered: Vec<LanguageIdentifier> = self.languages().filter_map(|tag| tag.parse().ok()).collect();
+        let mut wanted = accepted_languages::parse(wanted);
+        wanted.truncate(8);
+        negotiate_languages(&wanted, &offered, None, NegotiationStrategy::Lookup).first().map(ToString::to_string)
+    }
+
+    /// The text `name` in `language`, else in English, with `value` as its `$n`.
+    pub fn say(&self, language: &str, name: &str, value: Option<&str>) -> String {
+        let arguments = value.map(|value| FluentArgs::from_iter([("n", FluentValue::try_number(value))]));
+        let text = |language: &str| {
+            let bundle = self.0.get(language)?;
+            Some(
+                bundle
+                    .format_pattern(bundle.get_message(name)?.value()?, arguments.as_ref(), &mut Vec::new())
+                    .into_owned(),
+            )
+        };
+        text(language).or_else(|| text(ENGLISH)).unwrap_or_else(|| name.to_owned())
+    }
+
+    /// Whether `language` itself has the text `name`.
+    pub fn has(&self, language: &str, name: &str) -> bool {
+        self.0.get(language).is_some_and(|bundle| bundle.has_message(name))
+    }
+}

@@ -1,0 +1,110 @@
+//! The organiser's view of a workshop under way.
+
+use std::collections::HashMap;
+
+use askama::Template;
+use axum::extract::Path;
+use emic_core::id::{EventId, MemberId, QuestionId};
+use emic_core::workshop::{History, Panel};
+use emic_eval::workshop::progress::Progress;
+use emic_store::Validator;
+use serde::Deserialize;
+
+use crate::form::Posted;
+use crate::organise::settings::Spending;
+use crate::page::{self, Page};
+use crate::refusal::{Handled, Refusal};
+use crate::seat::Seat;
+
+#[derive(Template)]
+#[template(path = "workshop/live.html")]
+struct Live {
+    page: Page,
+    progress: Progress,
+    spending: Spending,
+    validators: Vec<Validator>,
+    names: Names,
+}
+
+#[derive(Template)]
+#[template(path = "workshop/questions.html")]
+struct Questions {
+    page: Page,
+    histories: Vec<History>,
+    panel: Panel,
+    names: Names,
+}
+
+struct Names(HashMap<MemberId, String>);
+
+impl Names {
+    async fn of(seat: &Seat) -> Handled<Self> {
+        Ok(Self(
+            seat.store().members(seat.event.id).await?.into_iter().map(|member| (member.id, member.name)).collect(),
+        ))
+    }
+
+    fn get(&self, id: &MemberId) -> &str {
+        self.0.get(id).map_or("", String::as_str)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Approval {
+    /// Each is a person's id, a space and a culture.
+    validator: Vec<String>,
+    approved: bool,
+}
+
+#[derive(Deserialize)]
+pub struct LeavingOut {
+    left_out: bool,
+}
+
+pub async fn show(seat: Seat) -> Handled {
+    let progress = Progress::of(&seat.store().workshop_record(seat.event.id).await?, seat.workshop()?.panel);
+    let (spending, validators) = (Spending::of(&seat).await?, seat.store().validators(seat.event.id).await?);
+    page::show(&Live {
+        page: seat.english_page("Live"),
+        progress,
+        spending,
+        validators,
+        names: Names::of(&seat).await?,
+    })
+}
+
+pub async fn approve(seat: Seat, Posted(form, _): Posted<Approval>) -> Handled {
+    let mut validators = seat.store().validators(seat.event.id).await?;
+    validators.retain(|own| form.validator.contains(&format!("{} {}", own.member, own.culture)));
+    if validators.is_empty() {
+        return Err(Refusal::NOT_FOUND);
+    }
+    validators.iter_mut().for_each(|validator| validator.approved = form.approved);
+    let who: Vec<_> = validators.iter().map(|own| format!("person {} for {}", own.member, own.culture)).collect();
+    let verb = if form.approved { "approved as validator" } else { "withdrew as validator" };
+    seat.store().set_validators(&validators, &seat.change(format!("{verb}: {}", who.join(", ")))).await?;
+    seat.go("organise/live#validators")
+}
+
+pub async fn questions(seat: Seat) -> Handled {
+    let (panel, mut histories) = (seat.workshop()?.panel, seat.store().workshop_record(seat.event.id).await?.histories);
+    histories.reverse();
+    page::show(&Questions { page: seat.english_page("Questions"), histories, panel, names: Names::of(&seat).await? })
+}
+
+pub async fn leave_out(
+    seat: Seat,
+    Path((_, id)): Path<(EventId, QuestionId)>,
+    Posted(form, _): Posted<LeavingOut>,
+) -> Handled {
+    seat.store().question(seat.event.id, id).await?.ok_or(Refusal::NOT_FOUND)?;
+    let verb = if form.left_out { "left out" } else { "put back" };
+    seat.store().leave_out(id, form.left_out, &seat.change(format!("{verb} question {id}"))).await?;
+    seat.go(format_args!("organise/questions#q{id}"))
+}
+
+impl Live {
+    fn waiting(&self) -> usize {
+        self.validators.iter().filter(|validator| !validator.approved).count()
+    }
+}

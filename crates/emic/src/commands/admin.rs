@@ -1,0 +1,69 @@
+//! `emic admin`.
+
+use std::io::IsTerminal;
+
+use emic_core::{Error, Result};
+use emic_store::Store;
+use emic_web::admin;
+
+use crate::flags::DatabaseFlag;
+use crate::{Exit, terminal};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  emic admin add-organiser mei --database postgres://emic@db/emic")]
+pub struct Args {
+    #[command(flatten)]
+    database: DatabaseFlag,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Add an organiser who may create events. The password is asked for, or read from standard input
+    #[command(alias = "add-organizer")]
+    AddOrganiser { login: String },
+    /// Give an organiser a new password, and end their sessions
+    ResetPassword { login: String },
+    /// Show the organisers and the events
+    List,
+}
+
+pub async fn run(args: Args) -> Result<Exit> {
+    let is_first_step = matches!(args.command, Command::AddOrganiser { .. });
+    let store = if is_first_step { args.database.open_or_create().await } else { args.database.open().await }?;
+    let done = carry_out(args.command, &store).await;
+    store.close().await;
+    done.map(|()| Exit::Done)
+}
+
+async fn carry_out(command: Command, store: &Store) -> Result<()> {
+    match command {
+        Command::AddOrganiser { login } => {
+            admin::add_organiser(store, &login, &password()?).await?;
+            terminal::say(format_args!("Added {login}, who can now sign in at /sign-in."));
+        }
+        Command::ResetPassword { login } => {
+            admin::reset_password(store, &login, &password()?).await?;
+            terminal::say(format_args!("Changed the password of {login}."));
+        }
+        Command::List => {
+            for account in store.organisers().await? {
+                terminal::show(format_args!("organiser  {}", account.login.unwrap_or_default()))?;
+            }
+            for event in store.events().await? {
+                terminal::show(format_args!("{:<9}  {}  {}", event.plan.kind(), event.id, event.name))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Never a flag, which the shell's history and the list of processes would show.
+fn password() -> Result<String> {
+    let typed = match std::io::stdin().is_terminal() {
+        true => rpassword::prompt_password("Password: "),
+        false => std::io::stdin().lines().next().unwrap_or(Ok(String::new())),
+    };
+    typed.map_err(|cause| Error::new(format!("cannot read the password: {cause}")).hint("give it as one line of UTF-8"))
+}

@@ -1,0 +1,176 @@
+//! `emic serve`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use clap::value_parser;
+use emic_core::{Error, Result, pack};
+use emic_eval::calls::Caps;
+use emic_eval::packs::Pack;
+use emic_eval::table::Reading;
+use emic_models::engine::DEFAULT_MODEL;
+use emic_models::{Provider, Traffic, Usd};
+use emic_web::admin::SETUP_LINK;
+use emic_web::{App, Offered, Setup};
+use tokio::net::{TcpListener, TcpSocket};
+
+use super::job::signal;
+use crate::config::Config;
+use crate::flags::{DatabaseFlag, dollars, seconds};
+use crate::{Exit, progress, terminal};
+
+/// A person is waiting, and can try again.
+const RETRIES: u32 = 2;
+/// A hall full of people connects at the same moment.
+const BACKLOG: u32 = 4096;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  emic serve --demo\n  emic serve --listen 0.0.0.0:8080 --model openai/gpt-4.1-mini --model anthropic/claude-haiku-4-5"
+)]
+pub struct Args {
+    /// The address and port to serve on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    #[command(flatten)]
+    database: DatabaseFlag,
+    /// Create a sample workshop, and print its links
+    #[arg(long)]
+    demo: bool,
+    /// A model that events may use; repeat it for more [default: those in the settings file, else the embedded one]
+    #[arg(long = "model", value_name = "M")]
+    models: Vec<String>,
+    /// The folder of a locale pack to offer beside the built-in ones; may be repeated
+    #[arg(long = "pack", value_name = "DIR")]
+    packs: Vec<String>,
+    /// Where people reach the server, for links and QR codes. With https, cookies are marked Secure
+    #[arg(long, value_name = "URL", value_parser = origin)]
+    public_url: Option<String>,
+    /// The highest cap on requests that an event may have
+    #[arg(long, value_name = "N")]
+    max_requests: Option<u64>,
+    /// The highest cap on cost that an event may have; every model needs a price
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    max_cost: Option<Usd>,
+    /// Requests in flight at once, for each model
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u16).range(1..=4096))]
+    concurrency: u16,
+    /// How long to wait for one reply
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
+    timeout: Duration,
+}
+
+fn origin(typed: &str) -> Result<String> {
+    let origin = typed.trim_end_matches('/').to_lowercase();
+    match origin.split_once("://") {
+        Some(("http" | "https", host)) if !host.is_empty() && !host.contains(['/', '?', '#', ' ']) => Ok(origin),
+        _ => Err(Error::new("give a scheme and a host with no path, such as https://emic.example.org")),
+    }
+}
+
+pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
+    let ceilings = Caps { requests: args.max_requests, cost: args.max_cost };
+    let models = args.models(&Config::read(config)?, ceilings)?;
+    let setup = Setup { models, packs: args.packs()?, public_url: args.public_url.clone(), ceilings };
+    let listener = listen(&args.listen).await.map_err(|cause| {
+        Error::new(format!("cannot listen on {}: {cause}", args.listen))
+            .hint("give a free address and port, such as --listen 127.0.0.1:8081")
+    })?;
+    let app = App::new(setup, args.database.open_or_create().await?)?;
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(tracing::Level::ERROR)
+        .with_target(false)
+        .init();
+    let closed = tokio::spawn(signal());
+
+    let mut address = listener.local_addr().map_err(Error::new)?;
+    terminal::say(format_args!("Serving on http://{address}"));
+    if address.ip().is_unspecified() {
+        address.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
+    }
+    print_links(&app, &args.public_url.unwrap_or(format!("http://{address}")), args.demo).await?;
+    // The embedded model that nobody asked for is not downloaded until an event uses it.
+    if args.demo || !args.models.is_empty() {
+        tokio::spawn(load_models(app.clone()));
+    }
+    let closed = async {
+        drop(closed.await);
+        terminal::say("Finishing what is in flight; press Ctrl-C again to leave it for the next start.");
+        tokio::spawn(async {
+            signal().await;
+            std::process::exit(Exit::Incomplete as i32)
+        });
+    };
+    app.serve(listener, closed).await.map(|()| Exit::Done)
+}
+
+async fn listen(address: &str) -> std::io::Result<TcpListener> {
+    let address = tokio::net::lookup_host(address).await?.next().ok_or(std::io::ErrorKind::NotFound)?;
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+async fn print_links(app: &App, origin: &str, demo: bool) -> Result<()> {
+    let minutes = SETUP_LINK.as_secs() / 60;
+    if demo {
+        terminal::say(format_args!(
+            "A sample workshop is ready. The organiser's link works once, within {minutes} minutes."
+        ));
+        for (who, path) in app.demo().await? {
+            terminal::say(format_args!("  {who}: {origin}{path}"));
+        }
+    }
+    if let Some(path) = app.setup_link().await? {
+        terminal::say(format_args!(
+            "To create events, make the first organiser by this link. It works once, within {minutes} minutes.\n  {origin}{path}"
+        ));
+    }
+    Ok(())
+}
+
+async fn load_models(app: std::sync::Arc<App>) {
+    for model in &app.setup.models {
+        if let Err(error) = model.ready().await {
+            terminal::error(&error);
+        }
+    }
+}
+
+impl Args {
+    fn models(&self, config: &Config, ceilings: Caps) -> Result<Vec<Offered>> {
+        let mut names = self.models.clone();
+        if names.is_empty() {
+            // The sample workshop takes the first.
+            names.extend((self.demo || config.names().next().is_none()).then(|| DEFAULT_MODEL.to_owned()));
+            names.extend(config.names().map(String::from));
+        }
+        let traffic = Traffic { concurrency: self.concurrency.into(), timeout: self.timeout, retries: RETRIES };
+        let mut models = Vec::<Offered>::new();
+        for name in &names {
+            let mut model = emic_eval::models::open(name, config.model(name), traffic, &Reading::default())?;
+            if model.provider == Provider::Replay {
+                return Err(Error::new(format!("{name} can only replay answers to items")).hint("name a live model"));
+            }
+            ceilings.check([&model].into_iter())?;
+            model.sign_in()?;
+            if models.iter().all(|earlier| earlier.name != *name) {
+                models.push(Offered::new(model, progress::downloads(name)));
+            }
+        }
+        Ok(models)
+    }
+
+    /// The operator's pack replaces a built-in one with its code.
+    fn packs(&self) -> Result<Vec<Pack>> {
+        let mut packs = Vec::<Pack>::new();
+        for name in pack::built_in_codes().into_iter().chain(self.packs.iter().map(String::as_str)) {
+            let pack = Pack::open(name)?;
+            packs.retain(|earlier| earlier.manifest.code != pack.manifest.code);
+            packs.push(pack);
+        }
+        Ok(packs)
+    }
+}

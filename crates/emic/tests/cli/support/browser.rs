@@ -1,0 +1,153 @@
+//! Chromium, driven through its WebDriver.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use fantoccini::elements::Element;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+
+use super::server::{block_on, first_in};
+use super::{Value, json, skip, wait_until};
+
+pub struct Browser {
+    driver: Child,
+    client: Client,
+}
+
+impl Browser {
+    /// With a profile of its own, saving files into `downloads`.
+    pub fn start(downloads: &Path) -> Option<Self> {
+        let Ok(mut driver) = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn() else {
+            skip("chromedriver is not on the PATH; see docs/development.md");
+            return None;
+        };
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let port = first_in(&lines.find(|line| line.contains("successfully")).unwrap(), r"port (\d+)");
+        std::thread::spawn(move || lines.count());
+        let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+        let quiet = [
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--disable-component-update",
+            "--disable-dev-shm-usage",
+            "--no-proxy-server",
+        ];
+        let args: Vec<_> = quiet.into_iter().chain(is_root.then_some("--no-sandbox")).collect();
+        let options = json!({"goog:chromeOptions": {"args": args, "prefs": {"download.default_directory": downloads}}});
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(options.as_object().unwrap().clone());
+        Some(Self { client: block_on(builder.connect(&format!("http://127.0.0.1:{port}"))).unwrap(), driver })
+    }
+
+    pub fn open(&self, url: &str) -> &Self {
+        block_on(self.client.goto(url)).unwrap();
+        self
+    }
+
+    pub fn url(&self) -> String {
+        block_on(self.client.current_url()).unwrap().to_string()
+    }
+
+    /// Becomes a stranger, and gives the cookie by which to come back.
+    pub fn leave(&self) -> String {
+        let last = block_on(self.client.get_named_cookie("emic_session")).unwrap();
+        block_on(self.client.delete_all_cookies()).unwrap();
+        self.run("sessionStorage.clear()");
+        last.value().to_owned()
+    }
+
+    pub fn return_as(&self, cookie: &str) -> &Self {
+        block_on(self.client.delete_all_cookies()).unwrap();
+        let mut cookie = fantoccini::cookies::Cookie::new("emic_session", cookie.to_owned());
+        cookie.set_path("/");
+        cookie.set_domain("127.0.0.1");
+        cookie.set_same_site(fantoccini::cookies::Cookie::parse("a=b; SameSite=Lax").unwrap().same_site());
+        block_on(self.client.add_cookie(cookie)).unwrap();
+        self
+    }
+
+    pub fn run(&self, script: &str) -> Value {
+        block_on(self.client.execute(script, Vec::new())).unwrap_or_default()
+    }
+
+    pub fn text(&self) -> String {
+        self.run("return document.body.innerText").as_str().unwrap_or_default().to_owned()
+    }
+
+    #[track_caller]
+    pub fn until(&self, condition: &str) -> &Self {
+        let start = std::time::Instant::now();
+        wait_until(|| {
+            assert!(start.elapsed().as_secs() < 50, "never {condition} at {}:\n{}", self.url(), self.text());
+            self.run(&format!("return document.readyState === 'complete' && !!({condition})")) == true
+        });
+        self
+    }
+
+    #[track_caller]
+    pub fn shows(&self, words: &str) -> &Self {
+        self.until(&format!("document.body.innerText.includes({})", json!(words)))
+    }
+
+    #[track_caller]
+    fn find(&self, selector: &str) -> Element {
+        self.until(&format!("document.querySelector({})", json!(selector)));
+        block_on(self.client.find(Locator::Css(selector))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) -> &Self {
+        block_on(self.find(selector).click()).unwrap();
+        self
+    }
+
+    /// Does something that leads to another page, and waits for it.
+    #[track_caller]
+    pub fn leave_by(&self, action: impl FnOnce(&Self) -> &Self) -> &Self {
+        self.run("window.isOld = true");
+        action(self).until("!window.isOld")
+    }
+
+    #[track_caller]
+    pub fn follow(&self, selector: &str) -> &Self {
+        self.leave_by(|browser| browser.click(selector))
+    }
+
+    /// Presses keys on an element.
+    #[track_caller]
+    pub fn keys(&self, selector: &str, keys: &str) -> &Self {
+        block_on(self.find(selector).send_keys(keys)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn fill(&self, selector: &str, text: &str) -> &Self {
+        block_on(self.find(selector).clear()).unwrap();
+        self.keys(selector, text)
+    }
+
+    #[track_caller]
+    pub fn choose(&self, selector: &str, value: &str) -> &Self {
+        self.click(&format!("{selector} option[value={}]", json!(value)))
+    }
+
+    pub fn value(&self, selector: &str) -> String {
+        block_on(self.find(selector).prop("value")).unwrap().unwrap()
+    }
+
+    pub fn resize(&self, width: u32, height: u32) -> &Self {
+        block_on(self.client.set_window_size(width, height)).unwrap();
+        self
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        drop(block_on(self.client.clone().close()));
+        drop(self.driver.kill());
+        drop(self.driver.wait());
+    }
+}

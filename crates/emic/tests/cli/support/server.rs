@@ -1,0 +1,288 @@
+//! `emic serve` on a fresh database, and people who use it over HTTP.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::sync::{Arc, LazyLock, Mutex};
+
+use regex::Regex;
+use sqlx::{AssertSqlSafe, Connection, Executor};
+
+use super::{Ran, Sandbox, assert_has, skip, wait_until};
+
+pub const PASSWORD: &str = "tea and rice at noon";
+
+pub fn block_on<T>(work: impl Future<Output = T>) -> T {
+    static RUNTIME: LazyLock<tokio::runtime::Runtime> =
+        LazyLock::new(|| tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap());
+    RUNTIME.block_on(work)
+}
+
+/// What each of `pattern`'s matches captures.
+pub fn all_in(text: &str, pattern: &str) -> Vec<String> {
+    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
+}
+
+#[track_caller]
+pub fn first_in(text: &str, pattern: &str) -> String {
+    let found = all_in(text, pattern).into_iter().next();
+    match found {
+        Some(found) => found,
+        None => panic!("no {pattern:?} in:\n{text}"),
+    }
+}
+
+pub fn run_sql(url: &str, sql: &str) {
+    sqlx::any::install_default_drivers();
+    block_on(async {
+        let mut connection = sqlx::AnyConnection::connect(url).await.unwrap();
+        connection.execute(AssertSqlSafe(sql.to_owned())).await.unwrap();
+        connection.close().await.unwrap();
+    });
+}
+
+/// A new database on the server that `EMIC_TEST_POSTGRES` names.
+pub fn postgres() -> Option<String> {
+    let Ok(url) = std::env::var("EMIC_TEST_POSTGRES") else {
+        skip("on PostgreSQL, as EMIC_TEST_POSTGRES is not set; see docs/development.md");
+        return None;
+    };
+    let name = format!("emic_test_{:x}", rand::random::<u64>());
+    run_sql(&url, &format!("CREATE DATABASE {name}"));
+    Some(format!("{}/{name}", url.rsplit_once('/').unwrap().0))
+}
+
+/// Runs a test on SQLite, and on PostgreSQL where there is one.
+pub fn on_each_database(test: impl Fn(&str)) {
+    let folder = tempfile::tempdir().unwrap();
+    test(&format!("sqlite:{}", folder.path().join("emic.db").display()));
+    postgres().inspect(|url| test(url));
+}
+
+pub struct Server {
+    pub url: String,
+    pub process: Child,
+    said: Arc<Mutex<String>>,
+}
+
+impl Sandbox {
+    pub fn serve(&self, database: &str, flags: &str) -> Server {
+        let listen = if flags.contains("--listen") { "" } else { "--listen 127.0.0.1:0" };
+        let mut process = self.spawn(&format!("serve {listen} --database {database} {flags}"));
+        let said = Arc::new(Mutex::new(String::new()));
+        let (lines, heard) = (BufReader::new(process.stderr.take().unwrap()).lines(), said.clone());
+        std::thread::spawn(move || lines.for_each(|line| heard.lock().unwrap().push_str(&(line.unwrap() + "\n"))));
+        let mut server = Server { url: String::new(), process, said };
+        wait_until(|| server.said().contains("Serving on") || server.said().contains("error"));
+        server.url = first_in(&server.said(), r"Serving on (\S+)");
+        server.visitor().get("/healthz").is(200);
+        server
+    }
+
+    pub fn admin(&self, database: &str, words: &str, password: &str) -> Ran {
+        let mut command = self.program(super::binary());
+        let mut child = command
+            .args(format!("admin {words} --database {database}").split(' '))
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // It may have ended without reading.
+        drop(writeln!(child.stdin.take().unwrap(), "{password}"));
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl Server {
+    pub fn said(&self) -> String {
+        self.said.lock().unwrap().clone()
+    }
+
+    /// The path of a link that it printed.
+    pub fn link(&self, after: &str) -> String {
+        let pattern = format!(r"(?s){after}.*?https?://[^/]+(/\S+)\n");
+        wait_until(|| !all_in(&self.said(), &pattern).is_empty());
+        first_in(&self.said(), &pattern)
+    }
+
+    pub fn visitor(&self) -> Person {
+        let client = reqwest::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .no_proxy()
+            .tls_built_in_root_certs(false);
+        Person {
+            client: client.build().unwrap(),
+            url: self.url.clone(),
+            cookie: Arc::default(),
+            csrf: Arc::default(),
+            home: String::new(),
+        }
+    }
+
+    /// The first organiser, by the printed link.
+    pub fn host(&self) -> Person {
+        let host = self.visitor();
+        host.post(&self.link("first organiser"), &[("login", "mei"), ("password", PASSWORD)]).is(303);
+        host
+    }
+
+    /// Someone who has followed a join link or an invitation.
+    #[track_caller]
+    pub fn enter(&self, link: &str, name: &str) -> Person {
+        let mut person = self.visitor();
+        person.home = first_in(&person.try_to_enter(link, name).is(303).location, r"(/events/\w+/)");
+        person
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(
+            std::process::Command::new("kill").args([name, &self.process.id().to_string()]).status().unwrap().success()
+        );
+    }
+}
+
+/// As `kill -9` does.
+impl Drop for Server {
+    fn drop(&mut self) {
+        drop(self.process.kill());
+        drop(self.process.wait());
+    }
+}
+
+/// One browser, without scripts.
+#[derive(Clone)]
+pub struct Person {
+    client: reqwest::Client,
+    pub url: String,
+    pub cookie: Arc<Mutex<String>>,
+    csrf: Arc<Mutex<String>>,
+    /// Where their event is. A path without a leading slash is under it.
+    pub home: String,
+}
+
+pub struct Got {
+    /// 0 if the server did not answer.
+    pub status: u16,
+    pub location: String,
+    pub headers: reqwest::header::HeaderMap,
+    pub body: String,
+}
+
+impl Person {
+    pub fn send(&self, path: &str, form: Option<&[(&str, &str)]>, headers: &[(&str, &str)]) -> Got {
+        let url = format!("{}{}{path}", self.url, if path.starts_with('/') { "" } else { &self.home });
+        let request = form.map_or_else(|| self.client.get(&url), |form| self.client.post(&url).form(form));
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        let request = request.header("cookie", self.cookie.lock().unwrap().clone());
+        let got = block_on(async {
+            let response = request.send().await?;
+            let (status, headers) = (response.status().as_u16(), response.headers().clone());
+            let location = headers.get("location").map(|value| value.to_str().unwrap().to_owned()).unwrap_or_default();
+            reqwest::Result::Ok(Got { status, location, headers, body: response.text().await? })
+        });
+        let got = got.unwrap_or_else(|cause| Got {
+            status: 0,
+            location: String::new(),
+            headers: Default::default(),
+            body: cause.to_string(),
+        });
+        for cookie in
+            got.headers.get_all("set-cookie").iter().filter_map(|value| value.to_str().ok()?.split(';').next())
+        {
+            if cookie.starts_with("emic_session=") {
+                (*self.cookie.lock().unwrap(), *self.csrf.lock().unwrap()) = (cookie.to_owned(), String::new());
+            }
+        }
+        got
+    }
+
+    pub fn get(&self, path: &str) -> Got {
+        self.send(path, None, &[])
+    }
+
+    #[track_caller]
+    pub fn page(&self, path: &str) -> String {
+        self.get(path).is(200).body
+    }
+
+    pub fn csrf(&self) -> String {
+        if self.csrf.lock().unwrap().is_empty() {
+            let csrf = first_in(&self.page("/"), r#"name="csrf" value="(\w+)""#);
+            *self.csrf.lock().unwrap() = csrf;
+        }
+        self.csrf.lock().unwrap().clone()
+    }
+
+    /// Sends a new copy of a form.
+    pub fn post(&self, path: &str, fields: &[(&str, &str)]) -> Got {
+        self.post_copy(path, fields, &rand::random::<u64>().to_string())
+    }
+
+    pub fn post_copy(&self, path: &str, fields: &[(&str, &str)], copy: &str) -> Got {
+        self.send(path, Some(&[fields, &[("csrf", &self.csrf()), ("copy", copy)]].concat()), &[])
+    }
+
+    /// Sends one copy of a form twice at once.
+    pub fn double_click(&self, path: &str, fields: &[(&str, &str)]) -> [Got; 2] {
+        let (csrf, copy) = (self.csrf(), rand::random::<u64>().to_string());
+        let form = [fields, &[("csrf", &csrf), ("copy", &copy)]].concat();
+        let first = Self {
+            cookie: Arc::new(Mutex::new(self.cookie.lock().unwrap().clone())),
+            csrf: Arc::default(),
+            ..self.clone()
+        };
+        std::thread::scope(|scope| {
+            [&first, self]
+                .map(|who| scope.spawn(|| who.send(path, Some(&form), &[])))
+                .map(|click| click.join().unwrap())
+        })
+    }
+
+    pub fn try_to_enter(&self, link: &str, name: &str) -> Got {
+        let seen = first_in(&self.page(link), r#"name="seen" value="(\w+)""#);
+        self.post(link, &[("name", name), ("agree", "true"), ("seen", &seen), ("login", name), ("password", PASSWORD)])
+    }
+
+    /// The same person, at another server or in a new event.
+    pub fn at(&self, server: &Server) -> Self {
+        Self { url: server.url.clone(), ..self.clone() }
+    }
+
+    pub fn create(&self, kind: &str, name: &str) -> Self {
+        let made = self.post("/new-event", &[("name", name), ("kind", kind)]).is(303);
+        Self { home: first_in(&made.location, r"(/events/\w+/)"), ..self.clone() }
+    }
+
+    pub fn join_links(&self) -> Vec<String> {
+        all_in(&self.page("organise/room"), r#"href="[^"]*(/join/[\w-]+)""#)
+    }
+
+    pub fn invite(&self, offer: &str) -> String {
+        first_in(&self.page(&self.post("organise/people", &[("offer", offer)]).is(303).location), r"(/invitation/\w+)")
+    }
+
+    /// The organiser's page on the person with this pseudonym.
+    pub fn page_of(&self, name: &str) -> String {
+        first_in(&self.page("organise/people"), &format!(r#"href="([^"]+/people/\w+)"><bdi>{name}<"#))
+    }
+}
+
+impl Got {
+    #[track_caller]
+    pub fn is(self, status: u16) -> Self {
+        assert_eq!(self.status, status, "{}", self.body);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, phrases: &[&str]) -> Self {
+        assert_has(&self.body, phrases);
+        self
+    }
+}
+
+/// Runs `work` for everyone at the same moment.
+pub fn together<P: Sync, T: Send>(people: &[P], work: impl Fn(&P) -> T + Sync) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = people.iter().map(|person| scope.spawn(|| work(person))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
