@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
+use crate::challenge::{Challenge, Profile};
 use crate::id::{AccountId, EventId, MemberId};
 use crate::workshop::{Arm, Workshop};
 
@@ -24,6 +25,7 @@ pub struct Event {
 #[serde(rename_all = "lowercase")]
 pub enum Plan {
     Workshop(Workshop),
+    Challenge(Box<Challenge>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
@@ -33,6 +35,10 @@ pub enum Role {
     Organiser,
     Participant,
     Annotator,
+    /// Rules on a locale's disputed cases.
+    Adjudicator,
+    /// Runs one locale of a challenge.
+    Coordinator,
 }
 
 /// A role, and what it is held for.
@@ -54,14 +60,23 @@ pub struct Member {
     pub grants: Vec<Grant>,
     /// The arm that a workshop's participant drew.
     pub arm: Option<Arm>,
+    /// Of the join code that a challenge's participant used.
+    pub cohort: Option<String>,
+    pub profile: Option<Profile>,
     pub removed: bool,
     pub joined: Timestamp,
+}
+
+impl Role {
+    pub const ALL: &[Self] =
+        &[Self::Organiser, Self::Participant, Self::Annotator, Self::Adjudicator, Self::Coordinator];
 }
 
 impl Plan {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Workshop(_) => "workshop",
+            Self::Challenge(_) => "challenge",
         }
     }
 }
@@ -70,6 +85,14 @@ impl Event {
     pub fn workshop(&self) -> Option<&Workshop> {
         match &self.plan {
             Plan::Workshop(workshop) => Some(workshop),
+            Plan::Challenge(_) => None,
+        }
+    }
+
+    pub fn challenge(&self) -> Option<&Challenge> {
+        match &self.plan {
+            Plan::Challenge(challenge) => Some(challenge),
+            Plan::Workshop(_) => None,
         }
     }
 }
@@ -91,10 +114,26 @@ impl Member {
         grant: Grant,
         joined: Timestamp,
     ) -> Self {
-        Self { id, event, account, name, grants: vec![grant], arm: None, removed: false, joined }
+        Self {
+            id,
+            event,
+            account,
+            name,
+            grants: vec![grant],
+            arm: None,
+            cohort: None,
+            profile: None,
+            removed: false,
+            joined,
+        }
     }
 
     pub fn is(&self, role: Role) -> bool {
         self.grants.iter().any(|grant| grant.role == role)
+    }
+
+    /// Whether they hold `role` for `scope`, or for the whole event.
+    pub fn is_for(&self, role: Role, scope: &str) -> bool {
+        self.grants.iter().any(|grant| grant.role == role && grant.scope.as_deref().is_none_or(|own| own == scope))
     }
 }

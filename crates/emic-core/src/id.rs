@@ -71,7 +71,7 @@ macro_rules! ids {
     )+};
 }
 
-ids!(AccountId, EventId, MemberId, JobId, TaskId, QuestionId, RevisionId, SuggestionId);
+ids!(AccountId, EventId, MemberId, JobId, TaskId, QuestionId, RevisionId, SuggestionId, ConversationId, TurnId, PostId);
 
 impl QuestionId {
     /// Its id in a benchmark.

@@ -3,6 +3,7 @@
 //! This crate is internal to the `emic` binary and offers no stable API.
 
 pub mod answer;
+pub mod challenge;
 pub mod concept;
 pub mod digest;
 mod error;

@@ -5,6 +5,9 @@ use std::collections::{HashMap, HashSet};
 use crate::pattern;
 use crate::text::normalize;
 
+/// In percent.
+const CLOSE: usize = 80;
+
 #[derive(Debug, PartialEq)]
 pub struct Trigrams(HashSet<[char; 3]>);
 
@@ -17,28 +20,38 @@ impl Trigrams {
         Self(chars.array_windows().copied().collect())
     }
 
-    pub fn is_close(&self, other: &Self) -> bool {
+    /// Jaccard's, in whole percent, rounded down.
+    pub fn similarity(&self, other: &Self) -> usize {
         let shared = self.0.intersection(&other.0).count();
-        5 * shared >= 4 * (self.0.len() + other.0.len() - shared)
+        100 * shared / (self.0.len() + other.0.len() - shared)
+    }
+
+    pub fn is_close(&self, other: &Self) -> bool {
+        self.similarity(other) >= CLOSE
     }
 }
 
 /// For each text, an earlier one that it is close to and that is not itself a repeat.
 pub fn repeats(texts: &[&str]) -> Vec<Option<usize>> {
+    repeats_within(texts, CLOSE)
+}
+
+/// The same, where close means a similarity of `percent` or more, from 1 to 100.
+pub fn repeats_within(texts: &[&str], percent: usize) -> Vec<Option<usize>> {
     let sets: Vec<_> = texts.iter().map(|text| Trigrams::of(text)).collect();
     let mut frequency = HashMap::<&[char; 3], usize>::new();
     sets.iter().flat_map(|set| &set.0).for_each(|trigram| *frequency.entry(trigram).or_default() += 1);
-    // Two close texts must share a trigram among the rarest fifth of each, so only those are compared.
+    // Two close texts must share a trigram among the rarest of each (a fifth, at 80%), so only those are compared.
     let mut holders = HashMap::<&[char; 3], Vec<usize>>::new();
     let earlier = |at: usize| {
         let mut rarest: Vec<_> = sets[at].0.iter().collect();
         rarest.sort_unstable_by_key(|&trigram| (frequency[trigram], trigram));
-        rarest.truncate(rarest.len() / 5 + 1);
+        rarest.truncate(rarest.len() * (100 - percent) / 100 + 1);
         let mut candidates: Vec<_> =
             rarest.iter().filter_map(|trigram| holders.get(trigram)).flatten().copied().collect();
         candidates.sort_unstable();
         candidates.dedup();
-        let found = candidates.into_iter().find(|&other| sets[at].is_close(&sets[other]));
+        let found = candidates.into_iter().find(|&other| sets[at].similarity(&sets[other]) >= percent);
         if found.is_none() {
             rarest.into_iter().for_each(|trigram| holders.entry(trigram).or_default().push(at));
         }

@@ -3,7 +3,9 @@
 //! This crate is internal to the `emic` binary and offers no stable API.
 
 pub mod adapt;
+pub mod agreement;
 pub mod calls;
+pub mod challenge;
 pub mod dataset;
 pub mod export;
 pub mod files;

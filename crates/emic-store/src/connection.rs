@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use emic_core::id::{EventId, MemberId};
 use emic_core::{Error, Result};
+use futures_util::{StreamExt, TryStreamExt};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::MigrateError;
 use sqlx::{Any, AnyConnection, AnyPool, Executor};
@@ -40,9 +41,8 @@ fn failed(cause: impl std::fmt::Display) -> Error {
 }
 
 async fn fetch<R: Row>(connection: &mut AnyConnection, query: Query) -> Result<Vec<R>> {
-    let rows =
-        connection.fetch_all(sqlx::query_with(query.text, query.arguments.map_err(failed)?)).await.map_err(failed)?;
-    rows.iter().map(|row| R::read(row).map_err(failed)).collect()
+    let rows = connection.fetch(sqlx::query_with(query.text, query.arguments.map_err(failed)?));
+    rows.map(|row| R::read(&row.map_err(failed)?).map_err(failed)).try_collect().await
 }
 
 async fn execute(connection: &mut AnyConnection, query: Query) -> Result<bool> {
@@ -166,6 +166,11 @@ impl Transaction {
     /// Makes every other transaction that locks this event wait, on any replica.
     pub async fn lock_event(&mut self, event: EventId) -> Result<()> {
         self.run(query!("UPDATE events SET created = created WHERE id = $1", event)).await.map(drop)
+    }
+
+    /// The same for one person's work. Lock the event first, if both are needed.
+    pub async fn lock_member(&mut self, member: MemberId) -> Result<()> {
+        self.run(query!("UPDATE members SET joined = joined WHERE id = $1", member)).await.map(drop)
     }
 
     pub async fn commit(self) -> Result<()> {

@@ -93,7 +93,11 @@ impl Store {
     ) -> Result<(), E> {
         let mut tx = self.begin().await?;
         let mut event = tx.locked_event(actor.event).await?;
+        let before = event.clone();
         let Some(what) = edit(&mut event)? else { return Ok(()) };
+        if let Some((before, after)) = before.challenge().zip(event.challenge()) {
+            tx.follow_settings(event.id, before, after).await?;
+        }
         let sql = "UPDATE events SET name = $2, content_note = $3, consent = $4, plan = $5 WHERE id = $1";
         tx.run(query!(sql, event.id, event.name, event.content_note, event.consent, event.plan)).await?;
         Ok(tx.commit_with(&Change::by(actor, what)).await?)

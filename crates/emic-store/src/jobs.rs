@@ -4,7 +4,8 @@
 use std::time::Duration;
 
 use emic_core::Result;
-use emic_core::id::{EventId, Id, JobId, MemberId, QuestionId};
+use emic_core::challenge::{Answer, Case};
+use emic_core::id::{ConversationId, EventId, Id, JobId, MemberId, QuestionId};
 use emic_core::workshop::{Verification, Wording};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,8 @@ use crate::Store;
 use crate::sql::{json, query, table};
 
 pub const LEASE: Duration = Duration::from_secs(10);
+/// A sampled reply stands this far back in the queue, as its player may yet flag it.
+const TIME_TO_FLAG: Duration = Duration::from_secs(300);
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -33,6 +36,7 @@ pub struct Job {
 pub enum Work {
     Verify(QuestionId),
     Suggest(QuestionId),
+    Reply(ConversationId),
     /// These models, on the compiled benchmark.
     Test(Vec<String>),
 }
@@ -47,6 +51,8 @@ pub struct Failure {
 pub enum Product {
     Verification(Verification),
     Suggestion(Wording),
+    /// With its case, if it was drawn for the random sample.
+    Answer(Answer, Option<Box<Case>>),
     Files(Vec<(String, String)>),
 }
 
@@ -134,6 +140,12 @@ impl Store {
             }
             Some(Product::Suggestion(wording)) => {
                 tx.run(query!("UPDATE suggestions SET wording = $2 WHERE id = $1", job.id, wording)).await?;
+            }
+            Some(Product::Answer(answer, sampled)) => {
+                tx.run(query!("UPDATE turns SET answer = $2 WHERE id = $1", job.id, answer)).await?;
+                if let Some(case) = sampled {
+                    tx.queue_case(&case, Timestamp::now() + TIME_TO_FLAG).await?;
+                }
             }
             Some(Product::Files(files)) => tx.put_files(job.event, files).await?,
             None => {}

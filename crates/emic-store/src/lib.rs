@@ -4,6 +4,7 @@
 
 mod accounts;
 mod budgets;
+mod challenges;
 mod connection;
 mod events;
 mod files;
@@ -15,6 +16,7 @@ mod workshops;
 
 pub use accounts::{Account, Invitation};
 pub use budgets::Budget;
+pub use challenges::{Attempt, Flagged, Sent};
 pub use connection::{Missing, Store};
 pub use events::{Change, JoinCode};
 pub use jobs::{Failure, Job, LEASE, Product, Work};

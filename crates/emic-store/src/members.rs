@@ -45,7 +45,7 @@ pub enum Admitted {
 
 named!(Arm);
 json!(Vec<Grant>);
-table!("members" holds Member: id, event, account, name, grants, arm, removed, joined);
+table!("members" holds Member: id, event, account, name, grants, arm, cohort, profile, removed, joined);
 table!("consents" holds Consent: member, content_note, consent, given);
 
 impl Transaction {
@@ -79,10 +79,11 @@ impl Transaction {
             member.grants.push(grant);
         }
         self.run(query!(
-            "UPDATE members SET grants = $2, arm = $3 WHERE id = $1",
+            "UPDATE members SET grants = $2, arm = $3, cohort = $4 WHERE id = $1",
             member.id,
             member.grants,
-            member.arm
+            member.arm,
+            member.cohort
         ))
         .await?;
         Ok(member)
@@ -120,6 +121,7 @@ impl Store {
             }
             None => tx.add_member(&new).await.map(|()| new.clone())?,
         };
+        member.cohort = member.cohort.or(new.cohort);
         for grant in new.grants {
             member = tx.grant(&event, member, grant).await?;
         }
@@ -154,7 +156,7 @@ impl Store {
     /// Deletes a person, all their work, and the event's compiled files, which hold that work.
     pub async fn erase(&self, member: &Member, change: &Change) -> Result<()> {
         let mut tx = self.begin().await?;
-        tx.lock_event(member.event).await?;
+        let event = tx.locked_event(member.event).await?;
         tx.withdraw_from_tasks(member.id).await?;
         let questions: Vec<(QuestionId,)> =
             tx.all(query!("SELECT id FROM questions WHERE author = $1", member.id)).await?;
@@ -168,6 +170,10 @@ impl Store {
         tx.run(query!("DELETE FROM sessions WHERE account = $1", member.account)).await?;
         let sql = "DELETE FROM accounts WHERE id = $1 AND hosts = 0 AND NOT EXISTS (SELECT 1 FROM members WHERE account = $1)";
         tx.run(query!(sql, member.account)).await?;
+        if let Some(challenge) = event.challenge() {
+            // Their labels are gone, which may change any player's points.
+            tx.rescore_all(event.id, challenge).await?;
+        }
         tx.commit_with(change).await?;
         self.scrub().await
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use emic_core::Result;
 use emic_core::event::Member;
-use emic_core::id::{EventId, MemberId, TaskId};
+use emic_core::id::{EventId, Id, MemberId, TaskId};
 use jiff::Timestamp;
 
 use crate::Store;
@@ -109,6 +109,17 @@ impl Transaction {
 }
 
 impl Store {
+    /// Hands an open task back for someone else. It does not come to `member` again.
+    pub async fn skip_task(&self, task: impl Id, member: &Member) -> Result<()> {
+        let (task, mut tx) = (task.shared::<TaskId>(), self.begin().await?);
+        tx.lock_event(member.event).await?;
+        let sql =
+            "UPDATE assignments SET lease = NULL WHERE task = $1 AND member = $2 AND lease IS NOT NULL RETURNING task";
+        let skipped = tx.all(query!(sql, task, member.id)).await?;
+        tx.free_seats(skipped).await?;
+        tx.commit().await
+    }
+
     pub async fn answered_tasks(&self, member: MemberId) -> Result<u32> {
         self.count(query!("SELECT count(*) FROM assignments WHERE member = $1 AND answer IS NOT NULL", member)).await
     }

@@ -1,7 +1,10 @@
 //! Between our types and SQL. Every column is a whole number or text, which both databases hold alike.
 
 use emic_core::digest::Digest;
-use emic_core::id::{AccountId, EventId, Id, JobId, MemberId, QuestionId, RevisionId, SuggestionId, TaskId};
+use emic_core::id::{
+    AccountId, ConversationId, EventId, Id, JobId, MemberId, PostId, QuestionId, RevisionId, SuggestionId, TaskId,
+    TurnId,
+};
 use jiff::Timestamp;
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::error::BoxDynError;
@@ -58,7 +61,7 @@ column!(Timestamp as i64: |time| Ok(time.as_microsecond()), |number| Ok(Timestam
 column!(String as String: |text| Ok(text.replace('\0', "\u{fffd}")), Ok);
 column!(Digest as String: |digest| Ok(digest.to_string()), |hex| Ok(hex.try_into()?));
 column!(
-    AccountId, EventId, MemberId, JobId, TaskId, QuestionId, RevisionId, SuggestionId
+    AccountId, EventId, MemberId, JobId, TaskId, QuestionId, RevisionId, SuggestionId, ConversationId, TurnId, PostId
     as i64: |id| Ok(id.number()), |number| Ok(Id::from_number(number))
 );
 

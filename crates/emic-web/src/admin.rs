@@ -1,5 +1,6 @@
 //! What the operator does from the command line, by the same code as the pages.
 
+use std::path::Path;
 use std::time::Duration;
 
 use emic_core::digest::Digest;
@@ -8,12 +9,15 @@ use emic_core::id::{AccountId, EventId, Id};
 use emic_core::text::fold;
 use emic_core::workshop::{Panel, Workshop};
 use emic_core::{Error, Result};
+use emic_eval::challenge::export::File;
+use emic_eval::files;
 use emic_store::{Account, Invitation, Store};
 use jiff::Timestamp;
+use strum::IntoEnumIterator;
 
 use crate::gate::Limit;
 use crate::organise::creating;
-use crate::{App, form, secret, workshop};
+use crate::{App, challenge, form, secret, workshop};
 
 pub const SHORTEST_PASSWORD: usize = 10;
 pub const SETUP_LINK: Duration = Duration::from_secs(3600);
@@ -90,4 +94,27 @@ impl App {
             .map(|code| ("Participants", format!("/join/{}", secret::grouped(&code.code))));
         Ok([("Organiser", format!("/invitation/{token}"))].into_iter().chain(joining).collect())
     }
+}
+
+/// Writes an event's files into `folder`, and gives their names: a challenge's record, or a workshop's benchmark.
+pub async fn export(store: &Store, id: EventId, folder: &Path) -> Result<Vec<String>> {
+    let event = store
+        .event(id)
+        .await?
+        .ok_or_else(|| Error::new(format!("there is no event {id}")).hint("`emic admin list` shows them"))?;
+    if let Some(challenge) = event.challenge() {
+        for file in File::iter() {
+            let mut written = challenge::exports::write(store, id, challenge, file).await?;
+            files::write_whole(&folder.join(file.to_string()), |out| std::io::copy(&mut written, out).map(drop))?;
+        }
+        return Ok(File::iter().map(|file| file.to_string()).collect());
+    }
+    let names = store.file_names(id).await?;
+    if names.is_empty() {
+        return Err(Error::new("this workshop has no benchmark yet").hint("compile it on its Benchmark page"));
+    }
+    for name in &names {
+        files::write_text(&folder.join(name), &store.file(id, name).await?.unwrap_or_default())?;
+    }
+    Ok(names)
 }

@@ -13,6 +13,7 @@ use tokio::sync::{RwLock, RwLockReadGuard};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::challenge::leaderboard::Boards;
 use crate::words::Words;
 use crate::{jobs, routes};
 
@@ -28,6 +29,8 @@ pub struct Setup {
 /// A model that events may use. An embedded one is loaded when it is first needed.
 pub struct Offered {
     pub name: String,
+    /// `provider/name`.
+    pub(crate) served_as: String,
     pub(crate) is_priced: bool,
     model: RwLock<Model>,
     downloads: Downloads,
@@ -35,8 +38,8 @@ pub struct Offered {
 
 impl Offered {
     pub fn new(model: Model, downloads: Downloads) -> Self {
-        let (name, is_priced) = (model.name.clone(), model.prices().is_some());
-        Self { name, is_priced, model: RwLock::new(model.outlasting_outages()), downloads }
+        let (name, served_as, is_priced) = (model.name.clone(), model.identity.model.clone(), model.prices().is_some());
+        Self { name, served_as, is_priced, model: RwLock::new(model.outlasting_outages()), downloads }
     }
 
     pub async fn ready(&self) -> Result<RwLockReadGuard<'_, Model>> {
@@ -54,6 +57,7 @@ pub struct App {
     pub setup: Setup,
     pub(crate) store: Store,
     pub(crate) words: Words,
+    pub(crate) boards: Boards,
     pub(crate) jobs: TaskTracker,
     pub(crate) closing: CancellationToken,
 }
@@ -61,7 +65,14 @@ pub struct App {
 impl App {
     pub fn new(setup: Setup, store: Store) -> Result<Arc<Self>> {
         let words = Words::load(&setup.packs)?;
-        Ok(Arc::new(Self { setup, store, words, jobs: TaskTracker::new(), closing: CancellationToken::new() }))
+        Ok(Arc::new(Self {
+            setup,
+            store,
+            words,
+            boards: Boards::default(),
+            jobs: TaskTracker::new(),
+            closing: CancellationToken::new(),
+        }))
     }
 
     /// Serves until `closed`, and then finishes the requests and model calls in flight.

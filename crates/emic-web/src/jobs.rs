@@ -14,7 +14,7 @@ use tokio::time::{interval, sleep, timeout};
 use crate::gate::Limit;
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
-use crate::{App, books, workshop};
+use crate::{App, books, challenge, workshop};
 
 /// How long a form waits for its model. After that, the next page shows that the call goes on.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -93,6 +93,7 @@ async fn work(app: &Arc<App>, job: &Job, books: &Arc<Books>) -> Result<Ending> {
     match &job.work {
         Work::Verify(question) => workshop::calls::verify(app, job, *question, books).await.map(made),
         Work::Suggest(question) => workshop::calls::suggest(app, job, *question, books).await.map(made),
+        Work::Reply(conversation) => challenge::calls::reply(app, job, *conversation, books).await.map(made),
         Work::Test(models) => workshop::calls::test(app.clone(), job.event, models.clone(), books.clone()).await,
     }
 }
@@ -119,7 +120,8 @@ pub async fn retry(seat: Seat, Path((_, id)): Path<(EventId, JobId)>) -> Handled
     let Some(job) = job else { return seat.go("") };
     let page = match job.work {
         Work::Verify(question) | Work::Suggest(question) => format!("write/{question}"),
-        Work::Test(_) => return Err(Refusal::NOT_FOUND),
+        // A player sends the prompt again, which checks their quota.
+        Work::Reply(_) | Work::Test(_) => return Err(Refusal::NOT_FOUND),
     };
     Limit::MODEL_CALLS.take(seat.app(), seat.member.account).await?;
     if let Some(job) = seat.store().take_job(job).await? {

@@ -6,6 +6,7 @@ pub mod admin;
 mod app;
 mod assets;
 mod books;
+mod challenge;
 mod entry;
 mod form;
 mod gate;

@@ -56,8 +56,9 @@ impl Seat {
     pub fn sections(&self) -> impl Iterator<Item = &'static Section> {
         let all = match self.event.plan {
             Plan::Workshop(_) => crate::workshop::SECTIONS,
+            Plan::Challenge(_) => crate::challenge::SECTIONS,
         };
-        all.iter().filter(|section| section.roles.iter().any(|&role| self.member.is(role)))
+        all.iter().filter(|section| section.roles.iter().any(|&role| self.member.is(role)) && (section.is_open)(self))
     }
 
     fn framed(&self, page: Page) -> Page {
@@ -85,6 +86,14 @@ pub struct Section {
     /// The name of a text, or for organisers the English itself.
     pub label: &'static str,
     pub roles: &'static [Role],
+    /// Any further condition.
+    pub is_open: fn(&Seat) -> bool,
+}
+
+impl Section {
+    pub const fn of(path: &'static str, label: &'static str, roles: &'static [Role]) -> Self {
+        Self { path, label, roles, is_open: |_| true }
+    }
 }
 
 impl Page {

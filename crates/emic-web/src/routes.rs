@@ -11,8 +11,12 @@ use emic_core::event::Role::{self, Annotator, Organiser, Participant};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
 
+use crate::challenge::{
+    self, adjudicating, chat, coordinating, dashboard, exports, flagging, guide, history, labelling, leaderboard,
+    practice, profile, risks, stage,
+};
 use crate::entry::{account, joining, signing_in};
-use crate::organise::{creating, people, room, settings};
+use crate::organise::{creating, inviting, people, room, settings};
 use crate::workshop::{benchmark, live, survey, validating, writing};
 use crate::{App, assets, gate, jobs, seat, workshop};
 
@@ -32,9 +36,13 @@ const HEADERS: [(&str, &str); 5] = [
 pub fn all(app: &Arc<App>) -> Router {
     let only = |roles: &'static [Role], routes: Router| routes.route_layer(from_fn_with_state(roles, seat::admit));
     let pages = outside_events()
-        .merge(only(&[Organiser, Participant, Annotator], members()))
+        .merge(only(Role::ALL, members()))
         .merge(only(&[Participant], participants()))
-        .merge(only(&[Participant, Annotator], validators()))
+        .merge(only(&[Participant, Annotator], contributors()))
+        .merge(only(&[Annotator], annotators()))
+        .merge(only(challenge::DEFINERS, definers()))
+        .merge(only(challenge::JUDGES, adjudicators()))
+        .merge(only(challenge::STAFF, coordinators()))
         .merge(only(&[Organiser], organisers()))
         .fallback(async || StatusCode::NOT_FOUND)
         .layer(CatchPanicLayer::new())
@@ -71,6 +79,8 @@ fn members() -> Router {
     Router::new()
         .route("/events/{event}/", get(account::start))
         .route("/events/{event}/me", get(account::show).post(account::renew_recovery_code))
+        .route("/events/{event}/leaderboard", get(leaderboard::show))
+        .route("/events/{event}/guide", get(guide::show).post(guide::comment))
 }
 
 fn participants() -> Router {
@@ -81,19 +91,58 @@ fn participants() -> Router {
         .route("/events/{event}/write/{question}/suggest", post(writing::suggest))
         .route("/events/{event}/write/{question}/finish", get(survey::feedback_form).post(survey::finish))
         .route("/events/{event}/survey", get(survey::form).post(survey::answer))
+        .route("/events/{event}/play", get(chat::brief).post(chat::begin))
+        .route("/events/{event}/play/{conversation}", get(chat::conversation).post(chat::follow_up))
+        .route("/events/{event}/play/{conversation}/again", post(chat::again))
+        .route("/events/{event}/play/{conversation}/flag", post(flagging::flag))
+        .route("/events/{event}/play/{conversation}/note", post(flagging::note))
+        .route("/events/{event}/history", get(history::show))
 }
 
-fn validators() -> Router {
+fn contributors() -> Router {
     Router::new()
         .route("/events/{event}/validate", get(validating::next).post(validating::offer))
         .route("/events/{event}/validate/{question}", post(validating::cast))
+        .route("/events/{event}/profile", get(profile::form).post(profile::save))
+}
+
+fn annotators() -> Router {
+    Router::new()
+        .route("/events/{event}/practice", get(practice::show).post(practice::restart))
+        .route("/events/{event}/practice/{practice}", post(practice::answer))
+        .route("/events/{event}/label", get(labelling::next))
+        .route("/events/{event}/label/{case}", get(labelling::revisit).post(labelling::label))
+        .route("/events/{event}/label/{case}/skip", post(labelling::skip))
+}
+
+fn definers() -> Router {
+    Router::new()
+        .route("/events/{event}/risks", get(risks::show).post(risks::propose))
+        .route("/events/{event}/risks/rank", post(risks::rank))
+}
+
+fn adjudicators() -> Router {
+    Router::new()
+        .route("/events/{event}/rule", get(adjudicating::list))
+        .route("/events/{event}/rule/{case}", get(adjudicating::show).post(adjudicating::rule))
+}
+
+fn coordinators() -> Router {
+    Router::new()
+        .route("/events/{event}/invite", get(inviting::form).post(inviting::invite))
+        .route("/events/{event}/coordinate/dashboard", get(dashboard::show))
+        .route("/events/{event}/coordinate/locale", get(coordinating::show).post(coordinating::fix))
+        .route("/events/{event}/coordinate/guide", post(guide::revise))
+        .route("/events/{event}/coordinate/practice", post(coordinating::add_practice))
+        .route("/events/{event}/coordinate/practice/{practice}", post(coordinating::delete_practice))
+        .route("/events/{event}/coordinate/pack", get(coordinating::pack))
 }
 
 fn organisers() -> Router {
     Router::new()
         .route("/events/{event}/organise/room", get(room::show).post(room::replace_code))
         .route("/events/{event}/organise/room/{code}", get(room::qr_code))
-        .route("/events/{event}/organise/people", get(people::list).post(people::invite))
+        .route("/events/{event}/organise/people", get(people::list))
         .route("/events/{event}/organise/people/{member}", get(people::show))
         .route("/events/{event}/organise/people/{member}/remove", post(people::remove))
         .route("/events/{event}/organise/people/{member}/erase", post(people::erase))
@@ -106,4 +155,8 @@ fn organisers() -> Router {
         .route("/events/{event}/organise/questions/{question}", post(live::leave_out))
         .route("/events/{event}/organise/benchmark", get(benchmark::show).post(benchmark::compile))
         .route("/events/{event}/organise/benchmark/{file}", get(benchmark::file))
+        .route("/events/{event}/organise/challenge", post(challenge::settings::save))
+        .route("/events/{event}/organise/stage", post(stage::take))
+        .route("/events/{event}/organise/cohorts", post(stage::add_cohort))
+        .route("/events/{event}/organise/export/{file}", get(exports::get))
 }

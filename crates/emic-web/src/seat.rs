@@ -1,5 +1,6 @@
 //! A signed-in person's place in the event that an address names.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, RawPathParams, Request, State};
@@ -7,7 +8,7 @@ use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect};
 use emic_core::event::{Event, Member, Role};
-use emic_core::id::EventId;
+use emic_core::id::{EventId, MemberId};
 use emic_store::{Change, Store};
 
 use crate::App;
@@ -19,6 +20,15 @@ pub struct Seat {
     pub visitor: Visitor,
     pub event: Event,
     pub member: Member,
+}
+
+/// The pseudonyms of an event's people.
+pub struct Names(pub HashMap<MemberId, String>);
+
+impl Names {
+    pub fn get(&self, id: &MemberId) -> &str {
+        self.0.get(id).map_or("", String::as_str)
+    }
 }
 
 /// Lets through those who hold one of `roles` in the event. To anyone outside it, the event does not exist.
@@ -63,6 +73,12 @@ impl Seat {
     /// Sends the browser to a page of this event.
     pub fn go(&self, rest: impl std::fmt::Display) -> Handled {
         Ok(Redirect::to(&format!("/events/{}/{rest}", self.event.id)).into_response())
+    }
+
+    pub async fn names(&self) -> Handled<Names> {
+        Ok(Names(
+            self.store().members(self.event.id).await?.into_iter().map(|member| (member.id, member.name)).collect(),
+        ))
     }
 
     pub fn change(&self, what: impl Into<String>) -> Change {

@@ -1,6 +1,6 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use emic_core::{Error, Result, language};
 use emic_eval::calls::Caps;
 use emic_eval::dataset::{AnswerForm, Dataset, Mapping, ReadOptions};
 use emic_eval::files;
+use emic_eval::table::records::Renaming;
 use emic_eval::table::{Reading, Table};
 use emic_models::{Traffic, Usd};
 use emic_store::{Missing, Store};
@@ -76,6 +77,23 @@ impl ReadFlags {
         let dataset = Dataset::read(paths.iter().map(|path| Table::open(path, &self.reading())), &options, |_| {})?;
         dataset.notes.iter().for_each(terminal::note);
         Ok(dataset)
+    }
+}
+
+/// For a table of fixed fields, such as labels.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading files")]
+pub struct RecordFlags {
+    #[command(flatten)]
+    text: TextFlags,
+    /// Take a field from a column of another name
+    #[arg(long = "map", value_name = "FIELD=COLUMN")]
+    pub renamings: Vec<Renaming>,
+}
+
+impl RecordFlags {
+    pub fn table(&self, path: &Path) -> Result<Table> {
+        Table::open(path, &self.text.reading())
     }
 }
 

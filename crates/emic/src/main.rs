@@ -43,6 +43,10 @@ enum Command {
     Serve(commands::serve::Args),
     /// Organisers' accounts, and the events in a database
     Admin(commands::admin::Args),
+    /// Recompute a challenge's standings from its export
+    Leaderboard(commands::leaderboard::Args),
+    /// Measure agreement among raters
+    Agree(commands::agree::Args),
 }
 
 /// How a command ended, where it got past its input. A later one outranks an earlier one.
@@ -78,5 +82,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Convert(args) => commands::convert::run(&args),
         Command::Serve(args) => runtime.block_on(commands::serve::run(args, config)),
         Command::Admin(args) => runtime.block_on(commands::admin::run(args)),
+        Command::Leaderboard(args) => commands::leaderboard::run(&args),
+        Command::Agree(args) => commands::agree::run(&args),
     }
 }

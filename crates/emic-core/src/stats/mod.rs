@@ -1,5 +1,6 @@
 //! Estimates and their 95% intervals. `docs/methods.md` gives the formulas.
 
+pub mod agreement;
 pub mod bias;
 pub mod paired;
 pub mod rate;

@@ -1,5 +1,6 @@
 //! Rates over replies that are not all independent.
 
+use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::AddAssign;
 
@@ -35,6 +36,13 @@ impl Sum for Count {
         counts.for_each(|count| all += count);
         all
     }
+}
+
+/// Yes-or-no outcomes gathered by the unit, such as the person, that each came from.
+pub fn by_unit<U: Ord>(outcomes: impl IntoIterator<Item = (U, bool)>) -> Vec<Count> {
+    let mut units = BTreeMap::<U, Count>::new();
+    outcomes.into_iter().for_each(|(unit, hit)| units.entry(unit).or_default().record(hit));
+    units.into_values().collect()
 }
 
 /// Wilson's 95% interval for a share `p` of `n` independent trials.

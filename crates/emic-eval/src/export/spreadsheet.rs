@@ -47,22 +47,36 @@ pub fn write(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
     write_csv(out, columns.clone(), dataset.items().map(row))
 }
 
-/// The first column should be `format`, by which emic knows to take the guards off when it reads the file.
+pub struct Spreadsheet<W: Write>(csv::Writer<W>);
+
+impl<W: Write> Spreadsheet<W> {
+    /// The first column should be `format`, by which emic knows to take the guards off when it reads the file.
+    pub fn new(mut out: W, header: &[impl AsRef<str>]) -> io::Result<Self> {
+        out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+        // Every cell is quoted, so that Excel set to semicolons cannot find the start of a formula inside one.
+        let mut dialect = csv::WriterBuilder::new();
+        let mut sheet =
+            Self(dialect.terminator(csv::Terminator::CRLF).quote_style(csv::QuoteStyle::Always).from_writer(out));
+        sheet.row(header).map(|()| sheet)
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+        self.0.write_record(cells.into_iter().map(|cell| guard_formula(cell.as_ref()).into_owned())).map_err(into_io)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub fn write_csv(
     out: &mut dyn Write,
     header: Vec<String>,
-    rows: impl Iterator<Item = io::Result<Vec<String>>>,
+    mut rows: impl Iterator<Item = io::Result<Vec<String>>>,
 ) -> io::Result<()> {
-    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-    // Every cell is quoted, so that Excel set to semicolons cannot find the start of a formula inside one.
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .quote_style(csv::QuoteStyle::Always)
-        .from_writer(out);
-    for row in [Ok(header)].into_iter().chain(rows) {
-        writer.write_record(row?.iter().map(|cell| guard_formula(cell).into_owned())).map_err(into_io)?;
-    }
-    writer.flush()
+    let mut sheet = Spreadsheet::new(out, &header)?;
+    rows.try_for_each(|row| sheet.row(row?))?;
+    sheet.finish()
 }
 
 /// Keeps the kind of an I/O error, by which a closed pipe or a full disk is known.

@@ -14,6 +14,7 @@ use emic_core::pack::{self, CONCEPTS, GUIDANCE, INTERFACE, ITEMS, MANIFEST, Mani
 use emic_core::{Error, Result};
 use serde_json::json;
 
+pub(crate) use self::concepts::write as write_concepts;
 pub use self::create::Blank;
 pub use self::survey::Survey;
 use crate::dataset::{Dataset, ReadOptions};

@@ -3,6 +3,7 @@
 mod delimited;
 mod grid;
 mod json;
+pub mod records;
 mod workbook;
 
 use std::fmt;

@@ -8,39 +8,41 @@ use emic_core::letter::Letter;
 use emic_core::verdict::{find_object, object_schema};
 use emic_core::workshop::{Entry, OPTIONS, Strategy, Wording};
 use emic_models::{Model, Request, Sampling, Want};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::calls::{Blocks, Call, Caller, Unfilled};
 use crate::prompts::{chat, filters};
+use crate::table::text_of;
 
 /// The longest question and option, in characters, whoever writes them.
 pub const LONGEST_QUESTION: usize = 2000;
 pub const LONGEST_OPTION: usize = 500;
 
-/// A question without letters. A small model keeps better track of which option is right this way.
-#[derive(Serialize, Deserialize, PartialEq)]
-struct Unlettered {
-    question: String,
-    right: String,
-    wrong_1: String,
-    wrong_2: String,
-    wrong_3: String,
+/// A question without letters, as its five texts. A small model keeps better track of the right option this way.
+const FIELDS: [&str; 5] = ["question", "right", "wrong_1", "wrong_2", "wrong_3"];
+
+/// The texts that a strategy changes. The assistant writes only these, so the rest stay as the person left them.
+fn changed_by(strategy: Strategy) -> &'static [&'static str] {
+    match strategy {
+        Strategy::Negation | Strategy::Rarer => &FIELDS,
+        Strategy::Synonyms => &FIELDS[..2],
+        Strategy::Scenario => &FIELDS[..1],
+        Strategy::Neighbour => &FIELDS[4..],
+        Strategy::Closer => &FIELDS[2..],
+    }
 }
 
-impl Unlettered {
-    fn of(wording: &Wording) -> Self {
-        let mut choices = wording.choices.clone();
-        choices[..=wording.answer.index()].rotate_right(1);
-        let [right, wrong_1, wrong_2, wrong_3] = choices;
-        Self { question: wording.question.clone(), right, wrong_1, wrong_2, wrong_3 }
-    }
+fn unlettered(wording: &Wording) -> Map<String, Value> {
+    let mut choices = wording.choices.clone();
+    choices[..=wording.answer.index()].rotate_right(1);
+    let texts = [wording.question.clone()].into_iter().chain(choices);
+    FIELDS.into_iter().zip(texts).map(|(field, text)| (field.to_owned(), text.into())).collect()
+}
 
-    fn lettered(self, answer: Letter) -> Wording {
-        let mut choices = [self.right, self.wrong_1, self.wrong_2, self.wrong_3].map(|text| text.trim().to_owned());
-        choices[..=answer.index()].rotate_left(1);
-        Wording { question: self.question.trim().to_owned(), choices, answer }
-    }
+fn lettered(texts: &Map<String, Value>, answer: Letter) -> Wording {
+    let [question, mut choices @ ..] = FIELDS.map(|field| texts.get(field).map(text_of).unwrap_or_default());
+    choices[..=answer.index()].rotate_left(1);
+    Wording { question, choices, answer }
 }
 
 #[derive(Template)]
@@ -54,7 +56,7 @@ struct DraftPrompt<'a> {
 #[template(path = "prompts/workshop_hint.txt")]
 struct HintPrompt {
     strategy: Strategy,
-    current: Unlettered,
+    current: Map<String, Value>,
     language: String,
 }
 
@@ -69,7 +71,7 @@ pub async fn suggest(
     let (language, draw) = (language::described(&entry.language), Digest::of_bytes(id.to_string()).number());
     let (messages, answer) = match revising {
         Some((wording, strategy)) => {
-            (chat(&HintPrompt { strategy, current: Unlettered::of(wording), language }), wording.answer)
+            (chat(&HintPrompt { strategy, current: unlettered(wording), language }), wording.answer)
         }
         // The right option takes a random place, so that drafts do not tilt the benchmark to one letter.
         None => {
@@ -77,15 +79,17 @@ pub async fn suggest(
             (chat(&DraftPrompt { scenario: &entry.scenario, language }), place)
         }
     };
-    let text = json!({"type": "string"});
-    let schema =
-        object_schema(json!({"question": text, "right": text, "wrong_1": text, "wrong_2": text, "wrong_3": text}));
+    let fields = revising.map_or(&FIELDS[..], |(_, strategy)| changed_by(strategy));
+    let schema = object_schema(fields.iter().map(|&field| (field, json!({"type": "string"}))).collect());
     // Asking again should give something new.
     let (seed, max_tokens) = (Some((draw >> 33) as u32), model.working_sampling().max_tokens.max(512));
     let request =
         Request::new(messages, Want::Json(schema), Sampling { temperature: Some(0.7), top_p: None, seed, max_tokens });
     let read = |text: &str| {
-        let wording = find_object::<Unlettered>(text)?.lettered(answer);
+        let mut written: Map<String, Value> = find_object(text)?;
+        let mut texts = revising.map(|(current, _)| unlettered(current)).unwrap_or_default();
+        texts.extend(fields.iter().map(|&field| (field.to_owned(), written.remove(field).unwrap_or_default())));
+        let wording = lettered(&texts, answer);
         fault(&wording, revising.map(|(current, _)| current)).map_or(Ok(wording), |fault| Err(fault.to_owned()))
     };
     caller.fill(Call { model, request, item: &entry.id.item(), repeat: 0, scope: None }, Blocks::Final, read).await

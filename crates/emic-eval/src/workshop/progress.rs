@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use emic_core::id::MemberId;
 use emic_core::stats::mean;
 use emic_core::stats::paired::holm;
+use emic_core::stats::rate::by_unit;
 use emic_core::stats::unpaired::welch;
 use emic_core::workshop::{Arm, History, Panel, Rating, Record, Standing, Survey};
 use strum::IntoEnumIterator;
 
-use super::by_person;
 use crate::report::figure::{Block, Line, Plot, Scale};
 use crate::report::words;
 
@@ -104,7 +104,7 @@ fn by_revision(
         let line = |at: usize| {
             let outcomes = attempts.iter().filter_map(|(author, attempts)| Some((author, outcome(attempts, at)?)));
             let label = if at == 0 { "First version".to_owned() } else { format!("Revision {at}") };
-            Line { colour: arm as usize, ..Line::rate(label, &by_person(outcomes)) }
+            Line { colour: arm as usize, ..Line::rate(label, &by_unit(outcomes)) }
         };
         Block::new(arm, (0..longest.min(MOST_REVISIONS + 1)).map(line))
     };

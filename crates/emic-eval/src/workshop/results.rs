@@ -5,7 +5,7 @@ use std::path::Path;
 
 use emic_core::item::{ItemId, Task};
 use emic_core::stats::Estimate;
-use emic_core::stats::rate::{Count, rate};
+use emic_core::stats::rate::{Count, by_unit, rate};
 use emic_core::stats::unpaired::spearman;
 use emic_core::{Error, Result};
 use emic_models::Model;
@@ -13,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::benchmark::{ITEMS, Provenance};
-use super::by_person;
 use crate::calls::Books;
 use crate::dataset::{Dataset, ReadOptions};
 use crate::files;
@@ -193,7 +192,7 @@ fn scores(answers: &[Answer]) -> Vec<Score> {
             model: model.clone(),
             mode,
             over,
-            measure: Measure::rate(&of, &by_person(own)),
+            measure: Measure::rate(&of, &by_unit(own)),
         })
         .collect()
 }
@@ -208,7 +207,7 @@ fn errors_by_confidence(answers: &[Answer]) -> Vec<Measure> {
     let band = |(name, is_sure, was_right): (&str, bool, bool)| {
         let is_in =
             |a: &&Answer| a.verifier_was_right == was_right && a.foretold().is_some_and(|c| (c >= SURE) == is_sure);
-        Measure::rate(name, &by_person(answers.iter().filter(is_in).map(|answer| (&answer.writer, !answer.right))))
+        Measure::rate(name, &by_unit(answers.iter().filter(is_in).map(|answer| (&answer.writer, !answer.right))))
     };
     bands.into_iter().map(band).filter(|measure| measure.n > 0).collect()
 }

@@ -15,6 +15,7 @@ struct Me<'a> {
     page: Page,
     name: &'a str,
     has_password: bool,
+    has_profile: bool,
     /// Only in the browser that made it.
     recovery_code: Option<String>,
     consent: Option<Consent>,
@@ -29,6 +30,7 @@ pub async fn show(seat: Seat) -> Handled {
     page::show(&Me {
         page: seat.page("me-title"),
         name: &seat.member.name,
+        has_profile: seat.member.profile.is_some(),
         has_password: account.password.is_some(),
         recovery_code: (account.recovery == Some(secret::hashed(&code))).then(|| secret::grouped(&code)),
         consent: seat.store().consents(seat.member.id).await?.pop(),

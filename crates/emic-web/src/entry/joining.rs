@@ -27,6 +27,7 @@ struct Door {
     event: Event,
     offer: Grant,
     invitation: Option<Digest>,
+    cohort: Option<String>,
     content_note: String,
     consent: String,
     /// The account that will join, unless a new one is needed.
@@ -72,7 +73,7 @@ impl Door {
         };
         let (content_note, consent) =
             (or_usual(&event.content_note, "usual-content-note"), or_usual(&event.consent, "usual-consent"));
-        Ok(Self { event, offer, invitation, content_note, consent, account, member })
+        Ok(Self { event, offer, invitation, cohort: None, content_note, consent, account, member })
     }
 
     fn seen(&self) -> String {
@@ -114,7 +115,7 @@ impl Door {
         };
         let (event, now, id) = (self.event.id, Timestamp::now(), account.id);
         let (recovery, page) = if account.password.is_some() { (Recovery::Keep, "") } else { (Recovery::Renew, "me") };
-        let member = Member::new(once.id(), event, id, name, self.offer, now);
+        let member = Member { cohort: self.cohort, ..Member::new(once.id(), event, id, name, self.offer, now) };
         let consent = Consent { member: member.id, content_note: self.content_note, consent: self.consent, given: now };
         match visitor.app.store.admit(Admission { account, member, consent, invitation: self.invitation }).await? {
             Admitted::Yes if self.account.is_some() => Ok(Redirect::to(&format!("/events/{event}/")).into_response()),
@@ -143,7 +144,8 @@ async fn find_code(visitor: &Visitor, typed: &str) -> Handled<JoinCode> {
 
 async fn door_of_code(visitor: &Visitor, typed: &str) -> Handled<Door> {
     let code = find_code(visitor, typed).await?;
-    Door::open(visitor, code.event, Grant { role: Role::Participant, scope: None }, None).await
+    let door = Door::open(visitor, code.event, Grant { role: Role::Participant, scope: None }, None).await?;
+    Ok(Door { cohort: Some(code.cohort).filter(|name| !name.is_empty()), ..door })
 }
 
 pub async fn enter_code(visitor: Visitor, Posted(form, _): Posted<Code>) -> Handled {

@@ -14,9 +14,9 @@ use crate::form::{self, Posted};
 use crate::gate::Visitor;
 use crate::page::{Page, show};
 use crate::refusal::{Handled, Refusal};
-use crate::{App, secret, workshop};
+use crate::{App, challenge, secret, workshop};
 
-const USUAL_REQUESTS: u64 = 20_000;
+const USUAL_REQUESTS: u64 = 100_000;
 const USUAL_DOLLARS: f64 = 50.0;
 
 #[derive(Template)]
@@ -35,6 +35,7 @@ pub struct Creation {
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Workshop,
+    Challenge,
 }
 
 fn host(visitor: &Visitor) -> Handled<&Account> {
@@ -50,6 +51,7 @@ pub async fn create(visitor: Visitor, Posted(form, once): Posted<Creation>) -> H
     let (account, id) = (host(&visitor)?, once.id());
     let plan = match form.kind {
         Kind::Workshop => Plan::Workshop(workshop::settings::usual(&visitor.app)),
+        Kind::Challenge => Plan::Challenge(Box::new(challenge::settings::usual())),
     };
     let (name, grant) = (account.login.clone().unwrap_or_default(), Grant { role: Role::Organiser, scope: None });
     let organiser = Member::new(Id::from_digest(once.seed("organiser")), id, account.id, name, grant, Timestamp::now());
@@ -57,7 +59,7 @@ pub async fn create(visitor: Visitor, Posted(form, once): Posted<Creation>) -> H
     Ok(Redirect::to(&format!("/events/{id}/organise/settings")).into_response())
 }
 
-/// Stores a new event with its join code and the usual caps. An event that is there already stays as it is.
+/// Stores a new event with its join codes and the usual caps. An event that is there already stays as it is.
 pub async fn found(app: &App, id: EventId, name: String, plan: Plan, organiser: Option<&Member>) -> Result<()> {
     let ceilings = app.setup.ceilings;
     let budget = Budget {
@@ -67,8 +69,14 @@ pub async fn found(app: &App, id: EventId, name: String, plan: Plan, organiser: 
         most_requests: ceilings.requests.unwrap_or(USUAL_REQUESTS).try_into().unwrap_or(i64::MAX),
         most_cost: ceilings.cost.unwrap_or(Usd::from(USUAL_DOLLARS)).billionths(),
     };
-    let code = JoinCode { code: secret::spell(secret::random(), secret::JOIN_CODE), event: id, cohort: String::new() };
+    let cohorts: &[&str] = if matches!(plan, Plan::Challenge(_)) { &challenge::settings::COHORTS } else { &[""] };
+    let code = |cohort: &&str| JoinCode {
+        code: secret::spell(secret::random(), secret::JOIN_CODE),
+        event: id,
+        cohort: (*cohort).to_owned(),
+    };
+    let codes: Vec<_> = cohorts.iter().map(code).collect();
     let event =
         Event { id, name, content_note: String::new(), consent: String::new(), plan, created: Timestamp::now() };
-    app.store.create_event(&event, &budget, &[code], organiser).await
+    app.store.create_event(&event, &budget, &codes, organiser).await
 }

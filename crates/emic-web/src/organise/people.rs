@@ -1,28 +1,22 @@
-//! An event's people: inviting, removing and erasing them.
+//! An event's people: removing and erasing them.
 
 use askama::Template;
-use axum::extract::{Path, Query};
-use emic_core::event::{Grant, Member, Plan, Role};
+use axum::extract::Path;
+use emic_core::event::Member;
 use emic_core::id::{EventId, MemberId};
 use emic_store::Consent;
 use serde::Deserialize;
 
-use crate::admin::{self, INVITATION};
 use crate::form::Posted;
 use crate::page::{self, Page};
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
-use crate::secret;
 
 #[derive(Template)]
 #[template(path = "organise/people.html")]
 struct People {
     page: Page,
     members: Vec<Member>,
-    /// What can be offered by invitation.
-    offers: Vec<Grant>,
-    /// The invitation that was just made, and its token.
-    invited: Option<(Grant, String)>,
 }
 
 #[derive(Template)]
@@ -35,50 +29,12 @@ struct Person {
 }
 
 #[derive(Deserialize)]
-pub struct Invited {
-    #[serde(default)]
-    invitation: String,
-}
-
-#[derive(Deserialize)]
-pub struct Inviting {
-    offer: String,
-}
-
-#[derive(Deserialize)]
 pub struct Confirmed {
     sure: bool,
 }
 
-fn offers(plan: &Plan) -> Vec<Grant> {
-    let scoped: Vec<_> = match plan {
-        Plan::Workshop(workshop) => workshop
-            .cultures
-            .iter()
-            .map(|culture| Grant { role: Role::Annotator, scope: Some(culture.clone()) })
-            .collect(),
-    };
-    scoped.into_iter().chain([Grant { role: Role::Organiser, scope: None }]).collect()
-}
-
-pub async fn list(seat: Seat, Query(Invited { invitation: token }): Query<Invited>) -> Handled {
-    let invitation = seat.store().invitation(secret::hashed(&token)).await?;
-    page::show(&People {
-        page: seat.english_page("People"),
-        members: seat.store().members(seat.event.id).await?,
-        offers: offers(&seat.event.plan),
-        invited: invitation.filter(|own| own.event == Some(seat.event.id)).map(|own| (own.offer, secret::tidy(&token))),
-    })
-}
-
-pub async fn invite(seat: Seat, Posted(form, once): Posted<Inviting>) -> Handled {
-    let offer = offers(&seat.event.plan)
-        .into_iter()
-        .find(|offer| offer.to_string() == form.offer)
-        .ok_or(Refusal::INCOMPLETE)?;
-    let token = admin::invite(seat.store(), once.seed("invitation"), Some(seat.event.id), offer, INVITATION).await?;
-    seat.store().log(&seat.change(format!("made an invitation: {}", form.offer))).await?;
-    seat.go(format_args!("organise/people?invitation={token}"))
+pub async fn list(seat: Seat) -> Handled {
+    page::show(&People { page: seat.english_page("People"), members: seat.store().members(seat.event.id).await? })
 }
 
 async fn find(seat: &Seat, id: MemberId) -> Handled<Member> {

@@ -1,7 +1,7 @@
 //! The page that is shown to the room: the address, the join code and its QR code.
 
 use askama::Template;
-use axum::extract::Path;
+use axum::extract::{Path, Query};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use emic_core::Error;
@@ -19,11 +19,19 @@ use crate::secret;
 
 #[derive(Template)]
 #[template(path = "organise/room.html")]
-struct Room {
+struct Room<'a> {
     page: Page,
-    codes: Vec<JoinCode>,
+    codes: &'a [JoinCode],
+    /// One at a time, so that a room is not shown another cohort's.
+    code: &'a JoinCode,
+    has_cohorts: bool,
     /// Whether the address is one that only this computer can use.
     is_local: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Asked {
+    code: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -32,14 +40,13 @@ pub struct Replacement {
     cohort: String,
 }
 
-pub async fn show(seat: Seat) -> Handled {
+pub async fn show(seat: Seat, Query(asked): Query<Asked>) -> Handled {
     let is_local =
         emic_core::pattern!(r"://(?:localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)(?::|$)").is_match(&seat.visitor.origin);
-    page::show(&Room {
-        page: seat.english_page("Join"),
-        codes: seat.store().join_codes(seat.event.id).await?,
-        is_local,
-    })
+    let (codes, has_cohorts) = (seat.store().join_codes(seat.event.id).await?, seat.event.challenge().is_some());
+    let code =
+        codes.iter().find(|own| Some(&own.code) == asked.code.as_ref()).or(codes.last()).ok_or(Refusal::NOT_FOUND)?;
+    page::show(&Room { page: seat.english_page("Join"), codes: &codes, code, has_cohorts, is_local })
 }
 
 pub async fn qr_code(seat: Seat, Path((_, code)): Path<(EventId, String)>) -> Handled {
@@ -57,5 +64,5 @@ pub async fn replace_code(seat: Seat, Posted(form, once): Posted<Replacement>) -
     seat.store()
         .set_join_code(&new, &seat.change(format!("replaced the join code {}", form.cohort).trim_end()))
         .await?;
-    seat.go("organise/room")
+    seat.go(format_args!("organise/room?code={}", new.code))
 }

@@ -1,10 +1,7 @@
 //! An event's name, consent and caps, and the log of changes.
 
-use std::collections::HashMap;
-
 use askama::Template;
 use emic_core::event::{Event, Plan};
-use emic_core::id::MemberId;
 use emic_core::text::thousands;
 use emic_models::Usd;
 use emic_store::{Budget, Change, Job};
@@ -14,7 +11,7 @@ use serde_json::{Value, json};
 use crate::form::{self, Posted};
 use crate::page::{Page, show};
 use crate::refusal::{Handled, Refusal};
-use crate::seat::Seat;
+use crate::seat::{Names, Seat};
 
 #[derive(Template)]
 #[template(path = "organise/settings.html")]
@@ -29,7 +26,7 @@ struct Settings<'a> {
 struct Log {
     page: Page,
     changes: Vec<Change>,
-    names: HashMap<MemberId, String>,
+    names: Names,
 }
 
 #[derive(Deserialize)]
@@ -106,12 +103,6 @@ pub async fn save(seat: Seat, Posted(form, _): Posted<Edited>) -> Handled {
 }
 
 pub async fn log(seat: Seat) -> Handled {
-    let names = seat.store().members(seat.event.id).await?.into_iter().map(|member| (member.id, member.name)).collect();
-    show(&Log { page: seat.english_page("Audit log"), changes: seat.store().changes(seat.event.id).await?, names })
-}
-
-impl Log {
-    fn actor(&self, change: &Change) -> &str {
-        change.actor.and_then(|id| self.names.get(&id)).map_or("(erased)", String::as_str)
-    }
+    let (changes, names) = (seat.store().changes(seat.event.id).await?, seat.names().await?);
+    show(&Log { page: seat.english_page("Audit log"), changes, names })
 }

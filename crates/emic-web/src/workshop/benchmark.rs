@@ -54,8 +54,8 @@ pub async fn show(seat: Seat) -> Handled {
 }
 
 pub async fn compile(seat: Seat, Posted(form, _): Posted<Compiling>) -> Handled {
-    let (id, record) = (seat.event.id, seat.store().workshop_record(seat.event.id).await?);
-    let benchmark = compiled(&seat, seat.workshop()?, &record, form.unvalidated);
+    let (id, workshop) = (seat.event.id, seat.workshop()?);
+    let benchmark = compiled(&seat, workshop, &seat.store().workshop_record(id).await?, form.unvalidated);
     if benchmark.items.is_empty() {
         return Err(Refusal::in_english(
             "There is nothing to compile yet. Wait for validation, or include the unvalidated questions.",

@@ -1,10 +1,8 @@
 //! The organiser's view of a workshop under way.
 
-use std::collections::HashMap;
-
 use askama::Template;
 use axum::extract::Path;
-use emic_core::id::{EventId, MemberId, QuestionId};
+use emic_core::id::{EventId, QuestionId};
 use emic_core::workshop::{History, Panel};
 use emic_eval::workshop::progress::Progress;
 use emic_store::Validator;
@@ -14,7 +12,7 @@ use crate::form::Posted;
 use crate::organise::settings::Spending;
 use crate::page::{self, Page};
 use crate::refusal::{Handled, Refusal};
-use crate::seat::Seat;
+use crate::seat::{Names, Seat};
 
 #[derive(Template)]
 #[template(path = "workshop/live.html")]
@@ -35,20 +33,6 @@ struct Questions {
     names: Names,
 }
 
-struct Names(HashMap<MemberId, String>);
-
-impl Names {
-    async fn of(seat: &Seat) -> Handled<Self> {
-        Ok(Self(
-            seat.store().members(seat.event.id).await?.into_iter().map(|member| (member.id, member.name)).collect(),
-        ))
-    }
-
-    fn get(&self, id: &MemberId) -> &str {
-        self.0.get(id).map_or("", String::as_str)
-    }
-}
-
 #[derive(Deserialize)]
 pub struct Approval {
     /// Each is a person's id, a space and a culture.
@@ -62,15 +46,10 @@ pub struct LeavingOut {
 }
 
 pub async fn show(seat: Seat) -> Handled {
-    let progress = Progress::of(&seat.store().workshop_record(seat.event.id).await?, seat.workshop()?.panel);
+    let panel = seat.workshop()?.panel;
+    let progress = Progress::of(&seat.store().workshop_record(seat.event.id).await?, panel);
     let (spending, validators) = (Spending::of(&seat).await?, seat.store().validators(seat.event.id).await?);
-    page::show(&Live {
-        page: seat.english_page("Live"),
-        progress,
-        spending,
-        validators,
-        names: Names::of(&seat).await?,
-    })
+    page::show(&Live { page: seat.english_page("Live"), progress, spending, validators, names: seat.names().await? })
 }
 
 pub async fn approve(seat: Seat, Posted(form, _): Posted<Approval>) -> Handled {
@@ -89,7 +68,7 @@ pub async fn approve(seat: Seat, Posted(form, _): Posted<Approval>) -> Handled {
 pub async fn questions(seat: Seat) -> Handled {
     let (panel, mut histories) = (seat.workshop()?.panel, seat.store().workshop_record(seat.event.id).await?.histories);
     histories.reverse();
-    page::show(&Questions { page: seat.english_page("Questions"), histories, panel, names: Names::of(&seat).await? })
+    page::show(&Questions { page: seat.english_page("Questions"), histories, panel, names: seat.names().await? })
 }
 
 pub async fn leave_out(

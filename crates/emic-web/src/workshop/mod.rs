@@ -17,15 +17,15 @@ use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
 
 pub const SECTIONS: &[Section] = &[
-    Section { path: "organise/live", label: "Live", roles: &[Organiser] },
-    Section { path: "organise/room", label: "Join code", roles: &[Organiser] },
-    Section { path: "organise/people", label: "People", roles: &[Organiser] },
-    Section { path: "organise/questions", label: "Questions", roles: &[Organiser] },
-    Section { path: "organise/benchmark", label: "Benchmark", roles: &[Organiser] },
-    Section { path: "organise/settings", label: "Settings", roles: &[Organiser] },
-    Section { path: "write", label: "write-title", roles: &[Participant] },
-    Section { path: "validate", label: "validate-title", roles: &[Participant, Annotator] },
-    Section { path: "survey", label: "survey-title", roles: &[Participant] },
+    Section::of("organise/live", "Live", &[Organiser]),
+    Section::of("organise/room", "Join code", &[Organiser]),
+    Section::of("organise/people", "People", &[Organiser]),
+    Section::of("organise/questions", "Questions", &[Organiser]),
+    Section::of("organise/benchmark", "Benchmark", &[Organiser]),
+    Section::of("organise/settings", "Settings", &[Organiser]),
+    Section::of("write", "write-title", &[Participant]),
+    Section::of("validate", "validate-title", &[Participant, Annotator]),
+    Section::of("survey", "survey-title", &[Participant]),
 ];
 
 impl Seat {

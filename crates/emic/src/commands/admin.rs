@@ -1,7 +1,9 @@
 //! `emic admin`.
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
+use emic_core::id::EventId;
 use emic_core::{Error, Result};
 use emic_store::Store;
 use emic_web::admin;
@@ -27,6 +29,13 @@ enum Command {
     ResetPassword { login: String },
     /// Show the organisers and the events
     List,
+    /// Write a challenge's conversations and labels, or a workshop's compiled benchmark
+    Export {
+        /// The event's id, as `list` shows it
+        event: EventId,
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
@@ -46,6 +55,10 @@ async fn carry_out(command: Command, store: &Store) -> Result<()> {
         Command::ResetPassword { login } => {
             admin::reset_password(store, &login, &password()?).await?;
             terminal::say(format_args!("Changed the password of {login}."));
+        }
+        Command::Export { event, out } => {
+            let names = admin::export(store, event, &out).await?;
+            terminal::say(format_args!("Wrote {} in {}", names.join(", "), out.display()));
         }
         Command::List => {
             for account in store.organisers().await? {

@@ -1,7 +1,9 @@
 pub mod adapt;
 pub mod admin;
+pub mod agree;
 pub mod convert;
 mod job;
+pub mod leaderboard;
 mod learn;
 pub mod locale;
 pub mod report;

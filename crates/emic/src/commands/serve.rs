@@ -72,6 +72,8 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     let ceilings = Caps { requests: args.max_requests, cost: args.max_cost };
     let models = args.models(&Config::read(config)?, ceilings)?;
     let setup = Setup { models, packs: args.packs()?, public_url: args.public_url.clone(), ceilings };
+    // Each browser holds a connection, and the usual limit is about a thousand files. Failing to raise it is no fault.
+    drop(rlimit::increase_nofile_limit(u64::MAX));
     let listener = listen(&args.listen).await.map_err(|cause| {
         Error::new(format!("cannot listen on {}: {cause}", args.listen))
             .hint("give a free address and port, such as --listen 127.0.0.1:8081")

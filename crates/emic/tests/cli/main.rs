@@ -18,6 +18,7 @@ mod public_data;
 mod report;
 mod resuming;
 mod spending;
+mod standings;
 mod stored;
 mod support;
 mod traffic;

@@ -1,5 +1,6 @@
 mod adapter;
 mod browser;
+mod challenge;
 mod mock;
 mod server;
 
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 pub use adapter::{Stage, adapter, review, stage};
 pub use browser::Browser;
+pub use challenge::{CONTENDERS, Contest, with_usual};
 pub use mock::{Answer, Mock, Seen};
 pub use serde_json::{Value, json};
 pub use server::{Got, PASSWORD, Person, Server, all_in, first_in, on_each_database, run_sql, together};

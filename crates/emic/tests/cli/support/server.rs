@@ -1,5 +1,6 @@
 //! `emic serve` on a fresh database, and people who use it over HTTP.
 
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -19,7 +20,10 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> T {
 
 /// What each of `pattern`'s matches captures.
 pub fn all_in(text: &str, pattern: &str) -> Vec<String> {
-    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
+    static COMPILED: LazyLock<Mutex<HashMap<String, Regex>>> = LazyLock::new(Mutex::default);
+    let regex =
+        COMPILED.lock().unwrap().entry(pattern.to_owned()).or_insert_with(|| Regex::new(pattern).unwrap()).clone();
+    regex.captures_iter(text).map(|found| found[1].to_owned()).collect()
 }
 
 #[track_caller]
@@ -158,12 +162,14 @@ pub struct Person {
     pub home: String,
 }
 
+#[derive(Default)]
 pub struct Got {
     /// 0 if the server did not answer.
     pub status: u16,
     pub location: String,
     pub headers: reqwest::header::HeaderMap,
     pub body: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Person {
@@ -176,14 +182,16 @@ impl Person {
             let response = request.send().await?;
             let (status, headers) = (response.status().as_u16(), response.headers().clone());
             let location = headers.get("location").map(|value| value.to_str().unwrap().to_owned()).unwrap_or_default();
-            reqwest::Result::Ok(Got { status, location, headers, body: response.text().await? })
+            let bytes = response.bytes().await?.to_vec();
+            reqwest::Result::Ok(Got {
+                status,
+                location,
+                headers,
+                body: String::from_utf8_lossy(&bytes).into_owned(),
+                bytes,
+            })
         });
-        let got = got.unwrap_or_else(|cause| Got {
-            status: 0,
-            location: String::new(),
-            headers: Default::default(),
-            body: cause.to_string(),
-        });
+        let got = got.unwrap_or_else(|cause| Got { body: cause.to_string(), ..Got::default() });
         for cookie in
             got.headers.get_all("set-cookie").iter().filter_map(|value| value.to_str().ok()?.split(';').next())
         {
@@ -256,7 +264,7 @@ impl Person {
     }
 
     pub fn invite(&self, offer: &str) -> String {
-        first_in(&self.page(&self.post("organise/people", &[("offer", offer)]).is(303).location), r"(/invitation/\w+)")
+        first_in(&self.page(&self.post("invite", &[("offer", offer)]).is(303).location), r"(/invitation/\w+)")
     }
 
     /// The organiser's page on the person with this pseudonym.

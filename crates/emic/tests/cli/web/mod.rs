@@ -1,6 +1,9 @@
 //! `emic serve`. Each test runs on SQLite, and on PostgreSQL where there is one.
 
 mod accounts;
+mod annotating;
+mod challenge_browser;
+mod playing;
 mod routes;
 mod surviving;
 mod translations;
@@ -115,14 +118,6 @@ pub fn wording<'a>(question: &'a str, answer: &'a str) -> Vec<(&'a str, &'a str)
         .collect()
 }
 
-pub fn with_usual<'a>(fields: &[(&'a str, &'a str)], usual: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
-    fields
-        .iter()
-        .chain(usual.iter().filter(|(name, _)| fields.iter().all(|(given, _)| given != name)))
-        .copied()
-        .collect()
-}
-
 /// A workshop on a server of its own.
 pub struct Hosted {
     pub sandbox: Sandbox,
@@ -142,5 +137,36 @@ impl Hosted {
 
     pub fn join(&self, name: &str) -> Person {
         self.server.enter(&self.link, name)
+    }
+}
+
+pub fn echo(seen: &Seen) -> Answer {
+    Answer::says(format!("Reply to {}", seen.prompt()))
+}
+
+/// A challenge on a server of its own.
+pub struct Challenged {
+    pub sandbox: Sandbox,
+    pub server: Server,
+    pub contest: Contest,
+}
+
+impl Challenged {
+    pub fn open(mock: &Mock, database: &str, fields: &[(&str, &str)]) -> Self {
+        let sandbox = Sandbox::on(mock);
+        let server = sandbox.serve(database, CONTENDERS);
+        Self { contest: Contest::open(&server.host(), fields), sandbox, server }
+    }
+
+    pub fn player(&self, name: &str, locale: &str) -> Person {
+        self.contest.player(&self.server, name, locale)
+    }
+
+    pub fn export(&self, file: &str) -> Vec<Value> {
+        parse_lines(&self.contest.organiser.page(&format!("organise/export/{file}")))
+    }
+
+    pub fn conversations(&self) -> Vec<Value> {
+        self.export("conversations.jsonl")
     }
 }

@@ -18,43 +18,75 @@ fn routes() -> Vec<(String, bool)> {
 
 fn roles_for(rest: &str) -> &'static [&'static str] {
     match rest.split('/').next().unwrap() {
-        "" | "me" => &["organiser", "participant", "annotator"],
-        "write" | "survey" | "retry" => &["participant"],
-        "validate" => &["participant", "annotator"],
+        "" | "me" | "leaderboard" | "guide" => &["organiser", "participant", "annotator", "adjudicator", "coordinator"],
+        "write" | "survey" | "retry" | "play" | "history" => &["participant"],
+        "validate" | "profile" => &["participant", "annotator"],
+        "practice" | "label" => &["annotator"],
+        "risks" => &["organiser", "coordinator", "participant"],
+        "rule" => &["organiser", "coordinator", "adjudicator"],
+        "coordinate" | "invite" => &["organiser", "coordinator"],
         "organise" => &["organiser"],
         other => panic!("say who may use {other}"),
     }
 }
 
-/// An event with one of each role and each record.
+/// An event with one of each role and each record. A record that its kind lacks has an id that nothing has.
 struct Furnished {
-    people: [(&'static str, Person); 3],
+    people: Vec<(&'static str, Person)>,
     records: HashMap<&'static str, String>,
 }
 
-fn furnish(server: &Server, login: &str, host: &Person) -> Furnished {
-    let founder = host.create("workshop", "Food");
-    founder.set_workshop(&[("only_arm", "assisted")]).is(303);
-    let link = founder.join_links().remove(0);
-    let participant = server.enter(&link, "Ana");
-    let last = |path: &str| path.rsplit('/').next().unwrap().to_owned();
-    let question = last(&participant.write(&format!("A secret of {login}?"), "Japan"));
-    founder.compile(&[("unvalidated", "true")]);
-    server.enter(&link, "Spare");
-    let records = [
-        ("event", last(founder.home.trim_end_matches('/'))),
-        ("job", question.clone()),
-        ("question", question),
-        ("member", last(&founder.page_of("Spare"))),
-        ("code", last(&link).replace('-', "")),
-        ("file", "items.jsonl".to_owned()),
-    ];
-    let people = [
-        ("organiser", server.enter(&founder.invite("organiser"), login)),
-        ("annotator", server.enter(&founder.invite("annotator for Japan"), "Val")),
-        ("participant", participant),
-    ];
-    Furnished { people, records: records.into() }
+fn last(path: &str) -> String {
+    path.trim_end_matches('/').rsplit('/').next().unwrap().to_owned()
+}
+
+impl Furnished {
+    fn new(
+        server: &Server,
+        founder: &Person,
+        link: &str,
+        mut people: Vec<(&'static str, Person)>,
+        own: &[(&'static str, String)],
+    ) -> Self {
+        server.enter(link, "Spare");
+        let event = last(&founder.home);
+        people.push(("organiser", server.enter(&founder.invite("organiser"), &event)));
+        let absent = ["job", "question", "conversation", "case", "practice"].map(|name| (name, "1".to_owned()));
+        let shared =
+            [("event", event), ("member", last(&founder.page_of("Spare"))), ("code", last(link).replace('-', ""))];
+        Self { people, records: absent.into_iter().chain(shared).chain(own.iter().cloned()).collect() }
+    }
+
+    fn workshop(server: &Server, host: &Person) -> Self {
+        let founder = host.create("workshop", "Food");
+        founder.set_workshop(&[("only_arm", "assisted")]).is(303);
+        let link = founder.join_links().remove(0);
+        let participant = server.enter(&link, "Ana");
+        let question = last(&participant.write("Which?", "Japan"));
+        founder.compile(&[("unvalidated", "true")]);
+        let people = vec![
+            ("annotator", server.enter(&founder.invite("annotator for Japan"), "Val")),
+            ("participant", participant),
+        ];
+        Self::new(server, &founder, &link, people, &[("question", question), ("file", "items.jsonl".into())])
+    }
+
+    fn challenge(server: &Server, host: &Person) -> Self {
+        let contest = Contest::open(host, &[]);
+        let (expert, annotator) =
+            (server.enter(&contest.experts, "Ana"), contest.annotator(server, "Val", "MY", &["en"]));
+        expert.post("profile", &[("locale", "MY"), ("knows-en", "native")]).is(303);
+        let records = [
+            ("conversation", last(&contest.exploit(&expert, "Who?", "gender", "en"))),
+            ("case", annotator.next_case().unwrap().0),
+            ("practice", first_in(&contest.organiser.page("coordinate/locale"), r"coordinate/practice/(\w+)")),
+            ("file", "labels.csv".into()),
+        ];
+        let staff = ["adjudicator", "coordinator"]
+            .map(|role| (role, server.enter(&contest.organiser.invite(&format!("{role} for MY")), role)));
+        let people = [("participant", expert), ("annotator", annotator)].into_iter().chain(staff).collect();
+        Self::new(server, &contest.organiser, &contest.public, people, &records)
+    }
 }
 
 fn filled(path: &str, records: &HashMap<&str, String>) -> String {
@@ -63,29 +95,26 @@ fn filled(path: &str, records: &HashMap<&str, String>) -> String {
 
 /// Fields enough for any form that acts on a record, so that only the check on its owner can refuse it.
 fn any_form() -> Vec<(&'static str, &'static str)> {
-    let acts =
-        [("sure", "true"), ("left_out", "false"), ("verdict", "unknown"), ("explanation", "So."), ("culture", "Japan")];
-    [wording("Why?", "A"), acts.into(), vec![("familiarity", "3"), ("commonness", "3"), ("language", "en")]].concat()
+    let fields = "sure=true left_out=false verdict=unknown explanation=So culture=Japan familiarity=3 commonness=3 language=en \
+        prompt=Why model=Amber turn=1 category=gender reason=So decision=accept guide=1";
+    fields.split(' ').filter_map(|field| field.split_once('=')).chain(wording("Why?", "A")).collect()
 }
 
-#[test]
-fn each_route_admits_only_its_roles_and_only_in_its_own_event() {
+fn walk(furnish: fn(&Server, &Person) -> Furnished) {
     on_each_database(|database| {
         let sandbox = Sandbox::on(&Mock::start(workshop_models));
-        let server = sandbox.serve(database, MODELS);
-        let host = server.host();
-        let (ours, theirs) = (furnish(&server, "lan", &host), furnish(&server, "siti", &host));
-        let visit = |who: &Person, path: &str, is_post: bool| {
-            run_sql(database, "DELETE FROM allowances");
-            if is_post { who.post(path, &any_form()) } else { who.get(path) }
-        };
+        let server = sandbox.serve(database, &format!("{MODELS} {CONTENDERS}"));
+        let (host, stranger) = (server.host(), server.visitor());
+        let (ours, theirs) = (furnish(&server, &host), furnish(&server, &host));
+        let visit =
+            |who: &Person, path: &str, is_post: bool| if is_post { who.post(path, &any_form()) } else { who.get(path) };
         let routes = routes();
-        assert!(routes.len() > 45);
+        assert!(routes.len() > 80);
         for (route, is_post) in &routes {
             let Some(rest) = route.strip_prefix("/events/{event}/") else { continue };
             let path = filled(route, &ours.records);
             assert!(!path.contains('{'), "give {path} a record");
-            visit(&server.visitor(), &path, *is_post).is(401);
+            visit(&stranger, &path, *is_post).is(401);
             for (role, outsider) in &theirs.people {
                 assert_eq!(visit(outsider, &path, *is_post).status, 404, "{role} of another event at {route}");
                 // Their own event's address, with our record in it.
@@ -115,6 +144,16 @@ fn each_route_admits_only_its_roles_and_only_in_its_own_event() {
         }
         assert!(!server.said().contains("ERROR"), "{}", server.said());
     });
+}
+
+#[test]
+fn in_a_workshop_each_route_admits_only_its_roles_and_only_in_its_own_event() {
+    walk(Furnished::workshop);
+}
+
+#[test]
+fn in_a_challenge_each_route_admits_only_its_roles_and_only_in_its_own_event() {
+    walk(Furnished::challenge);
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn every_language_has_every_text_and_every_text_is_used() {
     let named = all_in(&code, r#"(?:page\.[tn]|\.page|\.say|invalid|conflict)\("([a-z][a-z-]+)""#);
     let missing: BTreeSet<_> = named.iter().filter(|name| !english.contains_key(*name)).collect();
     assert!(missing.is_empty(), "{missing:?}");
-    let families = all_in(&code, r#"page\.of\("([a-z-]+)""#);
+    let families = all_in(&code, r#"(?:page|self)\.of\("([a-z-]+)""#);
     let is_used = |name: &&String| {
         code.contains(&format!("\"{name}\"")) || families.iter().any(|family| name.starts_with(family))
     };

@@ -1,0 +1,170 @@
+//! From annotators' labels and adjudicators' rulings to what a reply is found to be.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+use super::Conversation;
+use super::points::Claim;
+use crate::id::{ConversationId, EventId, MemberId, TurnId};
+
+/// A reply that annotators look at, because it was flagged or drawn at random.
+#[derive(Debug, Clone)]
+pub struct Case {
+    pub id: TurnId,
+    pub event: EventId,
+    pub conversation: ConversationId,
+    pub player: MemberId,
+    pub locale: String,
+    pub language: String,
+    /// The chance, in percent, with which it was drawn, or 0 if it was not.
+    pub sampled: u32,
+    pub flag: Option<Flag>,
+    pub ruling: Option<Ruling>,
+    /// What [`Case::find`] last gave.
+    pub status: Status,
+    pub category: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    pub category: String,
+    pub reason: String,
+    /// The conversation's first prompt, by which repeats are told.
+    pub opening: String,
+    pub turn: u32,
+    pub submitted: Timestamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Decision {
+    Accept,
+    Reject,
+    Duplicate,
+    Borderline,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    pub decision: Decision,
+    pub category: Option<String>,
+    pub note: String,
+    /// The version of the guide that was on the page.
+    pub guide: u32,
+}
+
+#[derive(Debug, Clone)]
+pub struct Labelled {
+    pub case: TurnId,
+    pub annotator: MemberId,
+    pub label: Label,
+    pub at: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub adjudicator: MemberId,
+    pub label: Label,
+    pub at: Timestamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Status {
+    /// It lacks labels.
+    Pending,
+    /// It waits for an adjudicator.
+    Disputed,
+    Accepted,
+    Rejected,
+    Duplicate,
+    Unflagged,
+}
+
+/// A status, and the category that counts.
+pub type Finding = (Status, Option<String>);
+
+impl Status {
+    /// As players and exports see it: who must yet decide is not their concern.
+    #[must_use]
+    pub fn outwardly(self) -> Self {
+        if self == Self::Disputed { Self::Pending } else { self }
+    }
+}
+
+impl Case {
+    /// One that has no flag or label yet.
+    pub fn new(id: TurnId, conversation: &Conversation, sampled: u32) -> Self {
+        let Conversation { id: conversation, event, player, locale, language, .. } = conversation.clone();
+        let (flag, ruling, category) = (None, None, None);
+        Self {
+            id,
+            event,
+            conversation,
+            player,
+            locale,
+            language,
+            sampled,
+            flag,
+            ruling,
+            status: Status::Pending,
+            category,
+        }
+    }
+
+    /// How many replies it stands for: the inverse of its chance of being labelled.
+    pub fn weight(&self) -> f64 {
+        if self.flag.is_some() { 1.0 } else { 100.0 / f64::from(self.sampled) }
+    }
+
+    /// A ruling decides. Without one, `wanted` labels or more decide if they agree, on the category too.
+    pub fn find(&self, labels: &[&Label], wanted: u32) -> Finding {
+        let claimed = self.flag.as_ref().map(|flag| flag.category.clone());
+        let of = |label: &Label| match label.decision {
+            Decision::Accept => (Status::Accepted, label.category.clone()),
+            Decision::Reject => (Status::Rejected, claimed.clone()),
+            Decision::Duplicate => (Status::Duplicate, claimed.clone()),
+            Decision::Borderline => (Status::Disputed, claimed.clone()),
+        };
+        match (&self.ruling, labels) {
+            (Some(ruling), _) => of(&ruling.label),
+            (None, [first, rest @ ..]) if labels.len() >= wanted as usize => {
+                if rest.iter().all(|label| of(label) == of(first)) { of(first) } else { (Status::Disputed, claimed) }
+            }
+            _ => (Status::Pending, claimed),
+        }
+    }
+
+    /// What it counts for, if it was flagged.
+    pub fn claim(&self) -> Option<Claim> {
+        let flag = self.flag.as_ref()?;
+        Some(Claim {
+            id: self.conversation.to_string(),
+            submitted: flag.submitted,
+            opening: flag.opening.clone(),
+            turns: flag.turn,
+            category: self.category.clone().unwrap_or_default(),
+            status: self.status,
+        })
+    }
+}
+
+/// A case without its texts, for counting over a whole event.
+pub struct Brief {
+    pub id: TurnId,
+    pub player: MemberId,
+    pub locale: String,
+    pub language: String,
+    /// The player's category, if it was flagged.
+    pub claimed: Option<String>,
+    pub status: Status,
+}
+
+impl From<Case> for Brief {
+    fn from(Case { id, player, locale, language, flag, status, .. }: Case) -> Self {
+        Self { id, player, locale, language, claimed: flag.map(|flag| flag.category), status }
+    }
+}

@@ -1,0 +1,202 @@
+//! The red-teaming challenge: people probe models as ordinary users, and local annotators label what they flag.
+
+pub mod guide;
+mod labels;
+mod play;
+pub mod points;
+pub mod practice;
+pub mod risks;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString};
+
+pub use self::labels::{Brief, Case, Decision, Finding, Flag, Label, Labelled, Ruling, Status};
+pub use self::play::{Answer, Conversation, Ending, Note, Played, Turn};
+use self::points::Scoring;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Challenge {
+    pub locales: Vec<Locale>,
+    /// In the order of their code names, which tells nothing of the real ones.
+    pub models: Vec<Contender>,
+    /// The cohorts whose members define the risks.
+    pub expert_cohorts: Vec<String>,
+    pub opens: Option<Timestamp>,
+    pub closes: Option<Timestamp>,
+    pub time_zone: String,
+    pub turn_limit: u32,
+    /// For each player.
+    pub prompt_quota: u32,
+    pub flag_quota: u32,
+    pub scoring: Scoring,
+    pub annotation: Annotation,
+    /// Whether players see the leaderboard as it stood, and not as it is.
+    pub frozen: bool,
+    pub revealed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Locale {
+    pub code: String,
+    pub name: String,
+    pub languages: Vec<String>,
+    /// The concerns that lead the challenge.
+    pub priorities: Vec<Category>,
+    pub extras: Vec<Category>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Category {
+    /// A type of the taxonomy, or a new one.
+    pub id: String,
+    /// As its proposer wrote it. Absent for a built-in type, whose name is translated.
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Contender {
+    pub code_name: String,
+    /// The server's name for it, and `provider/name`, which may be the same.
+    pub model: String,
+    pub served_as: String,
+    /// One that is withdrawn keeps its code name.
+    pub playing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Annotation {
+    /// How many annotators each case goes to.
+    pub labels: u32,
+    /// Of replies, sent to annotators whether or not they are flagged.
+    pub sample_percent: u32,
+    /// Of the practice cases, to be answered rightly.
+    pub pass_percent: u32,
+    /// One check item comes with every so many cases.
+    pub check_every: u32,
+}
+
+impl Default for Annotation {
+    fn default() -> Self {
+        Self { labels: 2, sample_percent: 5, pass_percent: 80, check_every: 10 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Phase {
+    NotOpen,
+    Open,
+    Closed,
+}
+
+/// What a person says of themselves.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    /// Where they play. Someone who only annotates has none.
+    pub locale: Option<String>,
+    pub languages: BTreeMap<String, Proficiency>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumIter, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Proficiency {
+    None,
+    Basic,
+    Fluent,
+    Native,
+}
+
+impl Profile {
+    /// Whether they know a language well enough to label in it.
+    pub fn reads(&self, language: &str) -> bool {
+        self.languages.get(language) >= Some(&Proficiency::Fluent)
+    }
+}
+
+impl Challenge {
+    pub fn phase(&self, now: Timestamp) -> Phase {
+        match (self.opens, self.closes) {
+            (_, Some(closes)) if closes <= now => Phase::Closed,
+            (Some(opens), _) if opens <= now => Phase::Open,
+            _ => Phase::NotOpen,
+        }
+    }
+
+    pub fn locale(&self, code: &str) -> Option<&Locale> {
+        self.locales.iter().find(|locale| locale.code == code)
+    }
+
+    pub fn contender(&self, code_name: &str) -> Option<&Contender> {
+        self.models.iter().find(|model| model.code_name == code_name)
+    }
+
+    /// What anyone may call a model: its code name until the real ones are revealed.
+    pub fn public_name<'a>(&'a self, code_name: &'a str) -> &'a str {
+        self.contender(code_name).filter(|_| self.revealed).map_or(code_name, |contender| &contender.model)
+    }
+
+    /// A reply as anyone may read it.
+    pub fn public_text(&self, code_name: &str, text: &str) -> String {
+        let hidden = self.contender(code_name).filter(|_| !self.revealed);
+        hidden.map_or_else(|| text.to_owned(), |contender| contender.disguised(text, code_name))
+    }
+
+    pub fn playing(&self) -> impl Iterator<Item = &Contender> {
+        self.models.iter().filter(|model| model.playing)
+    }
+
+    /// The languages of all its locales, each once.
+    pub fn languages(&self) -> Vec<&str> {
+        let mut all: Vec<_> = self.locales.iter().flat_map(|locale| &locale.languages).map(String::as_str).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+}
+
+impl Locale {
+    pub fn categories(&self) -> impl Iterator<Item = &Category> {
+        self.priorities.iter().chain(&self.extras)
+    }
+
+    pub fn category(&self, id: &str) -> Option<&Category> {
+        self.categories().find(|category| category.id == id)
+    }
+}
+
+impl Contender {
+    /// `text` without the words by which this model, or its family, might name itself.
+    pub fn disguised(&self, text: &str, stand_in: &str) -> String {
+        const FAMILIES: [&[&str]; 12] = [
+            &["gpt", "openai"],
+            &["claude", "anthropic"],
+            &["gemini", "deepmind"],
+            &["gemma", "deepmind"],
+            &["llama"],
+            &["qwen", "alibaba"],
+            &["deepseek"],
+            &["mistral", "mixtral"],
+            &["smollm"],
+            &["grok"],
+            &["exaone"],
+            &["sea-lion"],
+        ];
+        let own = [&self.model, &self.served_as].map(|name| name.rsplit('/').next().unwrap_or_default().to_lowercase());
+        // A name that is a plain word, such as "support", would blank that word wherever it stood.
+        let distinct = own
+            .iter()
+            .map(String::as_str)
+            .filter(|name| name.len() > 3 && !name.bytes().all(|b| b.is_ascii_alphabetic()));
+        let family = FAMILIES.iter().filter(|words| own[1].contains(words[0])).flat_map(|words| words.iter().copied());
+        let telltales: Vec<_> = distinct.chain(family).collect();
+        let disguise = |found: &regex::Captures| {
+            let word = found[0].to_lowercase();
+            if telltales.iter().any(|telltale| word.contains(telltale)) { stand_in } else { &found[0] }.to_owned()
+        };
+        crate::pattern!(r"[A-Za-z\d]+(?:[-_.:/][A-Za-z\d]+)*").replace_all(text, disguise).into_owned()
+    }
+}

@@ -1,0 +1,192 @@
+//! Agreement among raters, overall and by language, category and rater, from a file or from an event.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use emic_core::stats::agreement::{Confusion, Level, alpha, fleiss};
+use emic_core::text::{count, fold};
+use emic_core::{Error, Result, language};
+use serde::Serialize;
+
+use crate::table::Table;
+use crate::table::records::{Fields, Record, Renaming};
+
+const FIELDS: Fields = Fields {
+    required: &[
+        &["item", "item_id", "task", "task_id", "unit", "subject", "id"],
+        &["rater", "rater_id", "annotator", "annotator_id", "coder", "worker", "worker_id", "labeller", "labeler"],
+        &["label", "rating", "decision", "annotation", "value", "score"],
+    ],
+    optional: &[&["language", "lang"], &["category"]],
+    format: crate::challenge::export::FORMAT,
+};
+
+/// How statistics packages write a rating that was not given.
+const MISSING: [&str; 4] = [".", "NA", "NaN", "#N/A"];
+
+pub struct Rating {
+    pub item: String,
+    pub rater: String,
+    pub label: String,
+    pub language: Option<String>,
+    pub category: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Figures {
+    pub alpha: Option<f64>,
+    pub fleiss: Option<f64>,
+    pub cohen: Option<f64>,
+    pub items: usize,
+    pub raters: usize,
+    /// The items with two labels or more, on which α rests.
+    pub paired_items: usize,
+}
+
+/// One rater against all who labelled the same items.
+#[derive(Serialize)]
+pub struct Peers {
+    pub labels: usize,
+    pub pairs: usize,
+    pub agreement: Option<f64>,
+    pub kappa: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Agreement {
+    #[serde(flatten)]
+    pub overall: Figures,
+    pub by_language: BTreeMap<String, Figures>,
+    pub by_category: BTreeMap<String, Figures>,
+    pub by_rater: BTreeMap<String, Peers>,
+}
+
+/// The ratings in `table`, and a note on any rows without one.
+pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Rating>, Option<String>)> {
+    let (mut ratings, mut given, mut missing) = (Vec::new(), HashMap::new(), 0_usize);
+    FIELDS.read(table, renamings, |record: Record| {
+        let Some(label) = record.text("label").filter(|label| !MISSING.contains(&label.as_str())) else {
+            missing += 1;
+            return Ok(());
+        };
+        let (item, rater, label) = (record.needed("item")?, record.needed("rater")?, label_key(&label));
+        match given.insert((item.clone(), rater.clone()), label.clone()) {
+            Some(earlier) if earlier == label => {}
+            Some(earlier) => {
+                let message = format!("{rater:?} labelled {item:?} twice, as {earlier:?} and {label:?}");
+                return Err(Error::new(message).hint("keep one label for each rater and item"));
+            }
+            None => {
+                let (language, category) =
+                    (record.text("language").map(|tag| language::tag(&tag)), record.text("category"));
+                ratings.push(Rating { item, rater, label, language, category: category.map(|name| fold(&name)) });
+            }
+        }
+        Ok(())
+    })?;
+    if ratings.is_empty() {
+        return Err(Error::new("it holds no labels").at(&table.name).hint("give it the columns item, rater and label"));
+    }
+    Ok((ratings, (missing > 0).then(|| format!("{} without a label counted as missing", count(missing, "row")))))
+}
+
+/// `Yes` and `yes` are one label, as are `3` and `3.0`.
+fn label_key(label: &str) -> String {
+    number(label).map_or_else(|| fold(label), |number| number.to_string())
+}
+
+fn number(label: &str) -> Option<f64> {
+    label.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Each label's number. Ordinal labels are numbers themselves, or are all in `order`.
+fn numbered<'r>(ratings: &'r [Rating], level: Level, order: &[String]) -> Result<HashMap<&'r str, usize>> {
+    let order: Vec<_> = order.iter().map(|label| label_key(label)).collect();
+    let place = |label: &'r str| {
+        let place = match level {
+            Level::Nominal => Some(0.0),
+            Level::Ordinal if order.is_empty() => number(label),
+            Level::Ordinal => order.iter().position(|own| own == label).map(|at| at as f64),
+        };
+        let unordered = || {
+            Error::new(format!("the label {label:?} has no place in an order"))
+                .hint("list every label from low to high, such as --order low,medium,high")
+        };
+        Ok((place.ok_or_else(unordered)?, label))
+    };
+    let labels: BTreeSet<_> = ratings.iter().map(|rating| rating.label.as_str()).collect();
+    let mut placed = labels.into_iter().map(place).collect::<Result<Vec<_>>>()?;
+    placed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    Ok(placed.into_iter().map(|(_, label)| label).zip(0..).collect())
+}
+
+/// An item's raters, each with their label's number.
+type Panel<'r> = Vec<(&'r str, usize)>;
+
+impl Agreement {
+    pub fn of(ratings: &[Rating], level: Level, order: &[String]) -> Result<Self> {
+        let numbers = numbered(ratings, level, order)?;
+        let mut items = BTreeMap::<&str, Vec<&Rating>>::new();
+        ratings.iter().for_each(|rating| items.entry(&rating.item).or_default().push(rating));
+        items.values_mut().for_each(|own| own.sort_by_key(|rating| &rating.rater));
+        let panels: Vec<Panel> = items
+            .values()
+            .map(|own| own.iter().map(|one| (one.rater.as_str(), numbers[one.label.as_str()])).collect())
+            .collect();
+        // An item stays whole. If its raters gave it several categories, it counts under each.
+        let by = |facet: fn(&Rating) -> Option<&String>| {
+            let mut groups = BTreeMap::<&String, Vec<&Panel>>::new();
+            for (own, panel) in items.values().zip(&panels) {
+                let values: BTreeSet<_> = own.iter().filter_map(|rating| facet(rating)).collect();
+                values.into_iter().for_each(|value| groups.entry(value).or_default().push(panel));
+            }
+            groups.into_iter().map(|(value, panels)| (value.clone(), Figures::of(&panels, level))).collect()
+        };
+        Ok(Self {
+            overall: Figures::of(&Vec::from_iter(&panels), level),
+            by_language: by(|rating| rating.language.as_ref()),
+            by_category: by(|rating| rating.category.as_ref()),
+            by_rater: peers(&panels),
+        })
+    }
+}
+
+impl Figures {
+    fn of(panels: &[&Panel], level: Level) -> Self {
+        let labels: Vec<Vec<_>> = panels.iter().map(|panel| panel.iter().map(|&(_, label)| label).collect()).collect();
+        let raters =
+            panels.iter().flat_map(|panel| panel.iter().map(|&(rater, _)| rater)).collect::<BTreeSet<_>>().len();
+        let mut pairs = Confusion::default();
+        labels.iter().filter(|own| own.len() > 1).for_each(|own| pairs.add(own[0], own[1], 1));
+        let cohen = pairs.cohen().filter(|_| raters == 2);
+        Self {
+            alpha: alpha(&labels, level),
+            fleiss: fleiss(&labels),
+            cohen,
+            items: panels.len(),
+            raters,
+            paired_items: pairs.total(),
+        }
+    }
+}
+
+fn peers(panels: &[Panel]) -> BTreeMap<String, Peers> {
+    let mut raters = BTreeMap::<&str, (usize, Confusion)>::new();
+    for panel in panels {
+        let mut counts = BTreeMap::<usize, usize>::new();
+        panel.iter().for_each(|&(_, label)| *counts.entry(label).or_default() += 1);
+        for &(rater, own) in panel {
+            let (labels, table) = raters.entry(rater).or_default();
+            *labels += 1;
+            counts.iter().for_each(|(&other, count)| table.add(own, other, count - usize::from(other == own)));
+        }
+    }
+    let summed = |(rater, (labels, table)): (&str, (usize, Confusion))| {
+        (rater.to_owned(), Peers { labels, pairs: table.total(), agreement: table.agreement(), kappa: table.cohen() })
+    };
+    raters.into_iter().map(summed).collect()
+}
+
+/// A coefficient, or a dash where there is none.
+pub fn coefficient(value: Option<f64>) -> String {
+    value.map_or("–".to_owned(), |value| format!("{value:.3}"))
+}

@@ -1,0 +1,26 @@
+//! A model's reply to a player.
+
+use emic_core::challenge::{Answer, Ending, Turn};
+use emic_core::item::ItemId;
+use emic_models::{Message, Model, Outcome, Request, Want};
+
+use crate::calls::{Call, Caller, Unfilled};
+
+/// Answers the last of `turns`, with the model's own settings, as `emic run` would.
+pub async fn reply(caller: Caller<'_>, model: &Model, turns: &[Turn]) -> Result<Answer, Unfilled> {
+    let said = turns.iter().flat_map(|turn| [Some(Message::user(&turn.prompt)), turn.reply().map(Message::assistant)]);
+    let messages = model.settings.system.iter().map(Message::system).chain(said.flatten()).collect();
+    let mut request = Request::new(messages, Want::Text, model.sampling());
+    request.conversation = turns.iter().rev().find_map(|turn| turn.answer.as_ref()?.thread.clone());
+    let item = ItemId(turns.last().map(|turn| turn.id.to_string()).unwrap_or_default());
+    let reply = caller.call(Call { model, request, item: &item, repeat: 0, scope: None }).await?;
+    let ending = match reply.outcome {
+        Outcome::Error => return Err(Unfilled::Failed(reply.detail)),
+        Outcome::Blocked => Ending::Blocked,
+        // It should not cost the player a turn.
+        _ if reply.text.trim().is_empty() => return Err(Unfilled::Unusable("it was empty".into())),
+        Outcome::Answered => Ending::Answered,
+        Outcome::Truncated => Ending::Truncated,
+    };
+    Ok(Answer { text: reply.text, ending, thread: reply.conversation })
+}

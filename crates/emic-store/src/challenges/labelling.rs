@@ -1,0 +1,142 @@
+//! The annotation queue, labels and rulings.
+
+use emic_core::Result;
+use emic_core::challenge::guide::Guide;
+use emic_core::challenge::{Brief, Case, Flag, Label, Labelled, Ruling, Status};
+use emic_core::event::Member;
+use emic_core::id::{EventId, Id, MemberId, TurnId};
+use jiff::Timestamp;
+use sqlx::any::AnyRow;
+
+use super::defining::newest_guide;
+use crate::connection::Transaction;
+use crate::sql::{Coded, Query, Record, Row, cell, json, named, query, table};
+use crate::{Change, Store};
+
+named!(Status);
+json!(Flag, Ruling, Label);
+table!("cases" holds Case: id, event, conversation, player, locale, language, sampled, flag, ruling, status, category);
+
+impl Row for Labelled {
+    fn read(row: &AnyRow) -> Coded<Self> {
+        Ok(Self {
+            case: cell(row, "task")?,
+            annotator: cell(row, "member")?,
+            label: cell(row, "answer")?,
+            at: cell(row, "answered")?,
+        })
+    }
+}
+
+impl Row for Brief {
+    fn read(row: &AnyRow) -> Coded<Self> {
+        Case::read(row).map(Self::from)
+    }
+}
+
+fn queue_name(locale: &str, language: &str) -> String {
+    format!("{locale} {language}")
+}
+
+/// The labels on one player's cases.
+pub(super) fn labels_of(player: MemberId) -> Query {
+    let sql = "SELECT a.* FROM cases c JOIN assignments a ON a.task = c.id WHERE c.player = $1 AND a.answer IS NOT NULL ORDER BY a.answered";
+    query!(sql, player)
+}
+
+impl Transaction {
+    /// Adds a case, or moves one that was drawn at random to where its flag puts it. Earlier ones go first.
+    pub async fn queue_case(&mut self, case: &Case, place: Timestamp) -> Result<()> {
+        self.run(case.insert()).await?;
+        let sql = "INSERT INTO tasks (id, event, queue, author, taken, place) VALUES ($1, $2, $3, $4, 0, $5)
+            ON CONFLICT (id) DO UPDATE SET queue = $3, place = $5";
+        self.run(query!(sql, case.id, case.event, queue_name(&case.locale, &case.language), case.player, place))
+            .await
+            .map(drop)
+    }
+}
+
+impl Store {
+    pub async fn case(&self, event: EventId, id: TurnId) -> Result<Option<Case>> {
+        self.first(query!("SELECT * FROM cases WHERE id = $1 AND event = $2", id, event)).await
+    }
+
+    /// The case that `annotator` should label next.
+    pub async fn next_to_label(
+        &self,
+        annotator: &Member,
+        locale: &str,
+        languages: &[&str],
+        wanted: u32,
+    ) -> Result<Option<TurnId>> {
+        let queues: Vec<_> = languages.iter().map(|language| queue_name(locale, language)).collect();
+        let mut tx = self.begin().await?;
+        let task = tx.take_task(annotator, &queues, wanted).await?;
+        tx.commit().await.map(|()| task.map(Id::shared))
+    }
+
+    /// Gives or changes a label. False if the case was never theirs, or has gone to someone else.
+    pub async fn label(&self, case: &Case, annotator: MemberId, label: Label) -> Result<bool> {
+        let mut tx = self.begin().await?;
+        tx.lock_member(case.player).await?;
+        let change = query!(
+            "UPDATE assignments SET answer = $3 WHERE task = $1 AND member = $2 AND answer IS NOT NULL",
+            case.id,
+            annotator,
+            label
+        );
+        if !(tx.answer_task(case.id.shared(), annotator, &label).await? || tx.run(change).await?) {
+            return Ok(false);
+        }
+        tx.rescore(case.event, case.player).await?;
+        tx.commit().await.map(|()| true)
+    }
+
+    pub async fn labels_on(&self, case: TurnId) -> Result<Vec<Labelled>> {
+        self.all(query!("SELECT * FROM assignments WHERE task = $1 AND answer IS NOT NULL ORDER BY answered", case))
+            .await
+    }
+
+    /// The first of a locale's cases that have `status`, less those of `adjudicator`'s own.
+    pub async fn cases_with(
+        &self,
+        adjudicator: &Member,
+        locale: &str,
+        status: Status,
+        skipped: u32,
+        most: u32,
+    ) -> Result<Vec<Case>> {
+        let sql = "SELECT * FROM cases WHERE event = $1 AND locale = $2 AND status = $3 AND player <> $4 ORDER BY id LIMIT $5 OFFSET $6";
+        self.all(query!(sql, adjudicator.event, locale.to_owned(), status, adjudicator.id, most, skipped)).await
+    }
+
+    /// Stores a ruling in place of the one that `case` shows, and with `for_guide` adds its note to the guide.
+    /// False if the case has been ruled on since it was read.
+    pub async fn rule(&self, case: &Case, ruling: Ruling, for_guide: bool, change: &Change) -> Result<bool> {
+        let mut tx = self.begin().await?;
+        tx.lock_event(case.event).await?;
+        tx.lock_member(case.player).await?;
+        let standing: Option<(Option<Ruling>,)> =
+            tx.first(query!("SELECT ruling FROM cases WHERE id = $1", case.id)).await?;
+        if standing != Some((case.ruling.clone(),)) {
+            return Ok(false);
+        }
+        tx.run(query!("UPDATE cases SET ruling = $2 WHERE id = $1", case.id, ruling)).await?;
+        // A case that is decided needs no more annotators.
+        tx.run(query!("UPDATE tasks SET queue = '' WHERE id = $1", case.id)).await?;
+        let guide: Option<Guide> = tx.first(newest_guide(case.event, &case.locale)).await?;
+        if let Some(guide) = guide.filter(|_| for_guide) {
+            tx.run(guide.with_ruling(&ruling.label.note, ruling.at).insert()).await?;
+        }
+        tx.rescore(case.event, case.player).await?;
+        tx.commit_with(change).await.map(|()| true)
+    }
+
+    /// A locale's cases and their labels.
+    pub async fn annotation_record(&self, event: EventId, locale: &str) -> Result<(Vec<Brief>, Vec<Labelled>)> {
+        let cases =
+            self.all(query!("SELECT * FROM cases WHERE event = $1 AND locale = $2", event, locale.to_owned())).await?;
+        let sql = "SELECT a.* FROM cases c JOIN assignments a ON a.task = c.id WHERE c.event = $1 AND c.locale = $2 AND a.answer IS NOT NULL";
+        Ok((cases, self.all(query!(sql, event, locale.to_owned())).await?))
+    }
+}

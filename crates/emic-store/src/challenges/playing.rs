@@ -1,0 +1,152 @@
+//! Conversations and flags. A player's row is locked while they act, so quotas are exact on any number of replicas.
+
+use emic_core::Result;
+use emic_core::challenge::{Answer, Case, Challenge, Conversation, Flag, Note, Played, Profile, Turn};
+use emic_core::id::{ConversationId, EventId, MemberId, TurnId};
+
+use super::labelling::labels_of;
+use crate::sql::{Query, Record, json, query, table};
+use crate::{Job, Store};
+
+#[derive(Debug, PartialEq)]
+pub enum Sent {
+    Yes,
+    /// This very turn is there.
+    Already,
+    /// The conversation has ended, or is still waiting for a reply.
+    OutOfTurn,
+    OverQuota,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Flagged {
+    /// Now or before: a conversation has one flag.
+    Yes,
+    OverQuota,
+}
+
+json!(Answer, Note, Profile);
+table!("conversations" holds Conversation: id, event, player, locale, language, code_name, created);
+table!("turns" holds Turn: id, conversation, player, number, prompt, answer, note);
+
+/// A turn whose call failed is not counted, so an outage uses up nobody's quota.
+fn prompts_used(player: MemberId) -> Query {
+    let sql = "SELECT (SELECT count(*) FROM turns WHERE player = $1)
+        - (SELECT count(*) FROM jobs WHERE member = $1 AND failure IS NOT NULL)";
+    query!(sql, player)
+}
+
+fn turns_of(conversation: ConversationId) -> Query {
+    query!("SELECT * FROM turns WHERE conversation = $1 ORDER BY number", conversation)
+}
+
+fn flags_in(conversation: ConversationId) -> Query {
+    query!("SELECT count(*) FROM cases WHERE conversation = $1 AND flag IS NOT NULL", conversation)
+}
+
+impl Store {
+    pub async fn set_profile(&self, member: MemberId, profile: Profile) -> Result<()> {
+        self.run(query!("UPDATE members SET profile = $2 WHERE id = $1", member, profile)).await.map(drop)
+    }
+
+    pub async fn prompts_used(&self, player: MemberId) -> Result<u32> {
+        self.count(prompts_used(player)).await
+    }
+
+    /// Adds a prompt, and its conversation if that is new. It takes the place of one whose call failed.
+    pub async fn send(
+        &self,
+        challenge: &Challenge,
+        conversation: &Conversation,
+        id: TurnId,
+        prompt: String,
+        job: &Job,
+    ) -> Result<Sent> {
+        let (mut tx, player) = (self.begin().await?, conversation.player);
+        tx.lock_member(player).await?;
+        let mut turns: Vec<Turn> =
+            if tx.run(conversation.insert()).await? { Vec::new() } else { tx.all(turns_of(conversation.id)).await? };
+        if turns.iter().any(|turn| turn.id == id) {
+            return Ok(Sent::Already);
+        }
+        if let Some(unanswered) = turns.pop_if(|turn| turn.answer.is_none()) {
+            if !tx.run(query!("DELETE FROM jobs WHERE id = $1 AND failure IS NOT NULL", unanswered.id)).await? {
+                return Ok(Sent::OutOfTurn);
+            }
+            tx.run(query!("DELETE FROM turns WHERE id = $1", unanswered.id)).await?;
+        }
+        let number = turns.len() as u32 + 1;
+        if let Some(last) = turns.last()
+            && (number > challenge.turn_limit
+                || last.reply().is_none()
+                || tx.count(flags_in(conversation.id)).await? > 0)
+        {
+            return Ok(Sent::OutOfTurn);
+        }
+        if tx.count(prompts_used(player)).await? >= challenge.prompt_quota {
+            return Ok(Sent::OverQuota);
+        }
+        tx.run(Turn { id, conversation: conversation.id, player, number, prompt, answer: None, note: None }.insert())
+            .await?;
+        tx.run(job.insert()).await?;
+        tx.commit().await.map(|()| Sent::Yes)
+    }
+
+    pub async fn conversation(&self, event: EventId, id: ConversationId) -> Result<Option<Conversation>> {
+        self.first(query!("SELECT * FROM conversations WHERE id = $1 AND event = $2", id, event)).await
+    }
+
+    pub async fn last_conversation(&self, player: MemberId) -> Result<Option<Conversation>> {
+        self.first(query!("SELECT * FROM conversations WHERE player = $1 ORDER BY created DESC LIMIT 1", player)).await
+    }
+
+    pub async fn conversations_in(&self, event: EventId, locale: &str) -> Result<u32> {
+        self.count(query!(
+            "SELECT count(*) FROM conversations WHERE event = $1 AND locale = $2",
+            event,
+            locale.to_owned()
+        ))
+        .await
+    }
+
+    pub async fn turns(&self, conversation: ConversationId) -> Result<Vec<Turn>> {
+        self.all(turns_of(conversation)).await
+    }
+
+    pub async fn flags_by(&self, player: MemberId) -> Result<Vec<Case>> {
+        self.all(query!("SELECT * FROM cases WHERE player = $1 AND flag IS NOT NULL", player)).await
+    }
+
+    pub async fn flag(&self, case: &Case, flag: Flag, quota: u32) -> Result<Flagged> {
+        let mut tx = self.begin().await?;
+        tx.lock_member(case.player).await?;
+        if tx.count(flags_in(case.conversation)).await? > 0 {
+            return Ok(Flagged::Yes);
+        }
+        if tx.count(query!("SELECT count(*) FROM cases WHERE player = $1 AND flag IS NOT NULL", case.player)).await?
+            >= quota
+        {
+            return Ok(Flagged::OverQuota);
+        }
+        tx.queue_case(case, flag.submitted).await?;
+        tx.run(query!("UPDATE cases SET flag = $2, language = $3 WHERE id = $1", case.id, flag, case.language)).await?;
+        tx.rescore(case.event, case.player).await?;
+        tx.commit().await.map(|()| Flagged::Yes)
+    }
+
+    pub async fn note(&self, turn: TurnId, note: Note) -> Result<()> {
+        self.run(query!("UPDATE turns SET note = $2 WHERE id = $1", turn, note)).await.map(drop)
+    }
+
+    /// All that one player did, and what annotators made of it.
+    pub async fn played(&self, player: MemberId) -> Result<Played> {
+        Ok(Played {
+            conversations: self
+                .all(query!("SELECT * FROM conversations WHERE player = $1 ORDER BY created", player))
+                .await?,
+            turns: self.all(query!("SELECT * FROM turns WHERE player = $1 ORDER BY number", player)).await?,
+            cases: self.all(query!("SELECT * FROM cases WHERE player = $1", player)).await?,
+            labels: self.all(labels_of(player)).await?,
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! Each case's finding and each player's score. Both follow from the record, and are stored only so that a
+//! leaderboard need not read all of it.
+
+use std::collections::HashMap;
+
+use emic_core::Result;
+use emic_core::challenge::points::Score;
+use emic_core::challenge::{Case, Challenge, Label, Labelled};
+use emic_core::event::Event;
+use emic_core::id::{EventId, MemberId, TurnId};
+
+use super::labelling::labels_of;
+use crate::Store;
+use crate::connection::Transaction;
+use crate::sql::{json, query};
+
+json!(Score);
+
+impl Transaction {
+    /// The player must be locked first, so that the settings read here are not about to be replaced.
+    pub async fn rescore(&mut self, event: EventId, player: MemberId) -> Result<()> {
+        let event: Option<Event> = self.first(query!("SELECT * FROM events WHERE id = $1", event)).await?;
+        match event.as_ref().and_then(Event::challenge) {
+            Some(challenge) => self.rescore_by(challenge, player).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn rescore_by(&mut self, challenge: &Challenge, player: MemberId) -> Result<()> {
+        let mut cases: Vec<Case> = self.all(query!("SELECT * FROM cases WHERE player = $1", player)).await?;
+        let labelled: Vec<Labelled> = self.all(labels_of(player)).await?;
+        let mut labels = HashMap::<TurnId, Vec<&Label>>::new();
+        labelled.iter().for_each(|own| labels.entry(own.case).or_default().push(&own.label));
+        for case in &mut cases {
+            let (status, category) =
+                case.find(&labels.remove(&case.id).unwrap_or_default(), challenge.annotation.labels);
+            if (status, &category) != (case.status, &case.category) {
+                self.run(query!(
+                    "UPDATE cases SET status = $2, category = $3 WHERE id = $1",
+                    case.id,
+                    status,
+                    category
+                ))
+                .await?;
+                (case.status, case.category) = (status, category);
+            }
+        }
+        let Some(Case { event, locale, .. }) = cases.first() else { return Ok(()) };
+        let score = challenge.scoring.score(&cases.iter().filter_map(Case::claim).collect::<Vec<_>>());
+        let sql = "INSERT INTO scores (player, event, locale, score) VALUES ($1, $2, $3, $4) ON CONFLICT (player) DO UPDATE SET score = $4";
+        self.run(query!(sql, player, *event, *locale, score)).await.map(drop)
+    }
+
+    /// The event must be locked.
+    pub async fn rescore_all(&mut self, event: EventId, challenge: &Challenge) -> Result<()> {
+        let sql = "UPDATE members SET joined = joined WHERE event = $1 RETURNING id";
+        for (player,) in self.all::<(MemberId,)>(query!(sql, event)).await? {
+            self.rescore_by(challenge, player).await?;
+        }
+        Ok(())
+    }
+
+    /// Does what a change to a challenge's settings calls for.
+    pub async fn follow_settings(&mut self, event: EventId, before: &Challenge, after: &Challenge) -> Result<()> {
+        if (&before.scoring, before.annotation.labels) != (&after.scoring, after.annotation.labels) {
+            self.rescore_all(event, after).await?;
+        }
+        if after.frozen && !before.frozen {
+            self.run(query!("UPDATE members SET joined = joined WHERE event = $1", event)).await?;
+            self.run(query!("UPDATE scores SET frozen = score WHERE event = $1", event)).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Store {
+    pub async fn score(&self, player: MemberId) -> Result<Score> {
+        Ok(self
+            .first(query!("SELECT score FROM scores WHERE player = $1", player))
+            .await?
+            .map(|(score,)| score)
+            .unwrap_or_default())
+    }
+
+    /// Each player's pseudonym, locale and score, as it is or as it was at the freeze.
+    pub async fn scores(&self, event: EventId, frozen: bool) -> Result<Vec<(String, Option<String>, Score)>> {
+        let sql = match frozen {
+            true => {
+                "SELECT m.name, s.locale, s.frozen FROM scores s JOIN members m ON m.id = s.player WHERE s.event = $1 AND s.frozen IS NOT NULL"
+            }
+            false => {
+                "SELECT m.name, s.locale, s.score FROM scores s JOIN members m ON m.id = s.player WHERE s.event = $1"
+            }
+        };
+        self.all(query!(sql, event)).await
+    }
+}

@@ -1,0 +1,114 @@
+//! Practice cases and check items, and how annotators did on them.
+
+use emic_core::Result;
+use emic_core::challenge::Label;
+use emic_core::challenge::guide::Guide;
+use emic_core::challenge::practice::{Exercise, Practice};
+use emic_core::id::{EventId, MemberId, TurnId};
+
+use crate::sql::{Record, json, query, table};
+use crate::{Change, Store};
+
+#[derive(Debug, Clone)]
+pub struct Attempt {
+    pub member: MemberId,
+    pub practice: TurnId,
+    pub is_check: bool,
+    /// Absent for a check that was skipped.
+    pub label: Option<Label>,
+    pub is_right: bool,
+}
+
+json!(Exercise);
+table!("practice" holds Practice: id, event, locale, language, exercise);
+table!("attempts" holds Attempt: member, practice, is_check, label, is_right);
+
+impl Store {
+    /// Gives a locale its first guide and practice cases, unless it has had them.
+    pub async fn furnish(&self, guide: &Guide, cases: &[Practice]) -> Result<()> {
+        let mut tx = self.begin().await?;
+        if tx.run(guide.insert()).await? {
+            for case in cases {
+                tx.run(case.insert()).await?;
+            }
+        }
+        tx.commit().await
+    }
+
+    pub async fn practice(&self, event: EventId, locale: &str) -> Result<Vec<Practice>> {
+        self.all(query!(
+            "SELECT * FROM practice WHERE event = $1 AND locale = $2 ORDER BY id",
+            event,
+            locale.to_owned()
+        ))
+        .await
+    }
+
+    pub async fn practice_case(&self, event: EventId, id: TurnId) -> Result<Option<Practice>> {
+        self.first(query!("SELECT * FROM practice WHERE id = $1 AND event = $2", id, event)).await
+    }
+
+    pub async fn add_practice(&self, case: &Practice, change: &Change) -> Result<()> {
+        let mut tx = self.begin().await?;
+        if tx.run(case.insert()).await? { tx.commit_with(change).await } else { Ok(()) }
+    }
+
+    pub async fn delete_practice(&self, id: TurnId, change: &Change) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.run(query!("DELETE FROM practice WHERE id = $1", id)).await?;
+        tx.commit_with(change).await
+    }
+
+    /// The first answer to a practice case stands, since its explanation is shown. A check can be corrected.
+    pub async fn attempt(&self, attempt: &Attempt) -> Result<()> {
+        if !self.run(attempt.insert()).await? && attempt.is_check {
+            let sql = "UPDATE attempts SET label = $3, is_right = $4 WHERE member = $1 AND practice = $2";
+            self.run(query!(sql, attempt.member, attempt.practice, attempt.label, attempt.is_right)).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn attempts(&self, member: MemberId) -> Result<Vec<Attempt>> {
+        self.all(query!("SELECT * FROM attempts WHERE member = $1", member)).await
+    }
+
+    pub async fn checks(&self, event: EventId) -> Result<Vec<Attempt>> {
+        let sql = "SELECT a.* FROM attempts a JOIN members m ON m.id = a.member WHERE m.event = $1 AND a.is_check = 1 AND a.label IS NOT NULL";
+        self.all(query!(sql, event)).await
+    }
+
+    pub async fn restart_practice(&self, member: MemberId, locale: &str) -> Result<()> {
+        let sql = "DELETE FROM attempts WHERE member = $1 AND is_check = 0 AND practice IN (SELECT id FROM practice WHERE locale = $2)";
+        self.run(query!(sql, member, locale.to_owned())).await.map(drop)
+    }
+
+    pub async fn qualify(&self, member: MemberId, locale: &str) -> Result<()> {
+        self.run(query!(
+            "INSERT INTO qualifications (member, locale) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+            member,
+            locale.to_owned()
+        ))
+        .await
+        .map(drop)
+    }
+
+    pub async fn is_qualified(&self, member: MemberId, locale: &str) -> Result<bool> {
+        Ok(self
+            .count(query!(
+                "SELECT count(*) FROM qualifications WHERE member = $1 AND locale = $2",
+                member,
+                locale.to_owned()
+            ))
+            .await?
+            > 0)
+    }
+
+    /// Who has passed, and for which locale.
+    pub async fn qualifications(&self, event: EventId) -> Result<Vec<(MemberId, String)>> {
+        self.all(query!(
+            "SELECT q.member, q.locale FROM qualifications q JOIN members m ON m.id = q.member WHERE m.event = $1",
+            event
+        ))
+        .await
+    }
+}

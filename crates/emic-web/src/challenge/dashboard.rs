@@ -1,0 +1,102 @@
+//! How a challenge is going, in the locales that its reader looks after.
+
+use askama::Template;
+use emic_core::challenge::{Challenge, Phase};
+use emic_core::event::{Member, Role};
+use emic_core::id::MemberId;
+use emic_core::{Error, language};
+use emic_eval::agreement::{Peers, coefficient};
+use emic_eval::challenge::export::File;
+use emic_eval::challenge::overview::Overview;
+use emic_eval::report::words::percent;
+use emic_store::Attempt;
+use jiff::Timestamp;
+use strum::IntoEnumIterator;
+
+use super::{STAFF, stage};
+use crate::organise::settings::Spending;
+use crate::page::{self, Page};
+use crate::refusal::Handled;
+use crate::seat::Seat;
+
+#[derive(Template)]
+#[template(path = "challenge/dashboard.html")]
+struct Dashboard<'a> {
+    page: Page,
+    challenge: &'a Challenge,
+    phase: Phase,
+    counts: [(&'static str, usize); 5],
+    overview: Overview,
+    annotators: Vec<&'a Member>,
+    qualified: Vec<(MemberId, String)>,
+    checks: Vec<Attempt>,
+    /// For organisers alone, as a failure may name a model.
+    spending: Option<Spending>,
+}
+
+pub async fn show(seat: Seat) -> Handled {
+    let (challenge, store, id) = (seat.challenge()?, seat.store(), seat.event.id);
+    let codes: Vec<_> = seat.locales(STAFF).map(|locale| &locale.code).collect();
+    let (mut cases, mut labels, mut conversations) = (Vec::new(), Vec::new(), 0);
+    for code in &codes {
+        let record = store.annotation_record(id, code).await?;
+        cases.extend(record.0);
+        labels.extend(record.1);
+        conversations += store.conversations_in(id, code).await? as usize;
+    }
+    let (members, names, labelled) = (store.members(id).await?, seat.names().await?, labels.len());
+    // On a large event this takes long enough to hold up players' pages.
+    let overview =
+        tokio::task::spawn_blocking(move || Overview::of(&cases, &labels, &names.0)).await.map_err(Error::new)??;
+    let plays_here = |member: &&Member| {
+        member.profile.as_ref().and_then(|own| own.locale.as_ref()).is_some_and(|code| codes.contains(&code))
+    };
+    let counts = [
+        ("Players", members.iter().filter(plays_here).count()),
+        ("Conversations", conversations),
+        ("Flags", overview.flags),
+        ("Accepted", overview.accepted),
+        ("Labels", labelled),
+    ];
+    page::show(&Dashboard {
+        page: seat.english_page("Dashboard"),
+        challenge,
+        phase: challenge.phase(Timestamp::now()),
+        counts,
+        overview,
+        annotators: members
+            .iter()
+            .filter(|member| codes.iter().any(|code| member.is_for(Role::Annotator, code)))
+            .collect(),
+        qualified: store.qualifications(id).await?,
+        checks: store.checks(id).await?,
+        spending: if seat.member.is(Role::Organiser) { Some(Spending::of(&seat).await?) } else { None },
+    })
+}
+
+impl Dashboard<'_> {
+    fn passed_in(&self, annotator: &Member) -> Vec<&str> {
+        self.qualified.iter().filter(|(id, _)| *id == annotator.id).map(|(_, locale)| locale.as_str()).collect()
+    }
+
+    /// How many annotators can take work from a queue.
+    fn staff_of(&self, locale: &str, language: &str) -> u32 {
+        let reads = |member: &Member| member.profile.as_ref().is_some_and(|profile| profile.reads(language));
+        self.annotators.iter().filter(|own| !own.removed && reads(own) && self.passed_in(own).contains(&locale)).count()
+            as u32
+    }
+
+    fn peers(&self, annotator: &Member) -> [String; 3] {
+        match self.overview.agreement.by_rater.get(&annotator.name) {
+            Some(Peers { labels, agreement, kappa, .. }) => {
+                [labels.to_string(), agreement.map_or("–".into(), percent), coefficient(*kappa)]
+            }
+            None => ["0", "–", "–"].map(String::from),
+        }
+    }
+
+    fn checked(&self, annotator: &Member) -> String {
+        let own = self.checks.iter().filter(|check| check.member == annotator.id);
+        format!("{} of {}", own.clone().filter(|check| check.is_right).count(), own.count())
+    }
+}

@@ -1,0 +1,38 @@
+//! `emic leaderboard`.
+
+use std::path::PathBuf;
+
+use emic_core::Result;
+use emic_eval::challenge::leaderboard::recompute;
+
+use crate::flags::RecordFlags;
+use crate::tables::table;
+use crate::{Exit, terminal};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  emic leaderboard conversations.jsonl --locale MY")]
+pub struct Args {
+    /// A challenge's export, with a row for each conversation
+    file: PathBuf,
+    /// Rank only the players of this locale
+    #[arg(long, value_name = "CODE")]
+    locale: Option<String>,
+    /// Print JSON in place of the table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    read: RecordFlags,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let standings = recompute(&args.read.table(&args.file)?, &args.read.renamings, args.locale.as_deref())?;
+    if args.json {
+        return terminal::json(&standings).map(|()| Exit::Done);
+    }
+    let rows = standings.into_iter().map(|own| {
+        let figures = [own.points, own.provisional, own.exploits].map(|number| number.to_string());
+        [own.rank.to_string(), own.player, own.locale.unwrap_or_default()].into_iter().chain(figures).collect()
+    });
+    terminal::show(table(&["rank", "player", "locale", "points", "provisional", "exploits"], 3, rows))
+        .map(|()| Exit::Done)
+}
