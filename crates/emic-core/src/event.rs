@@ -39,6 +39,8 @@ pub enum Role {
     Adjudicator,
     /// Runs one locale of a challenge.
     Coordinator,
+    /// Names a locale's themes, and picks its quotes.
+    Analyst,
 }
 
 /// A role, and what it is held for.
@@ -69,7 +71,7 @@ pub struct Member {
 
 impl Role {
     pub const ALL: &[Self] =
-        &[Self::Organiser, Self::Participant, Self::Annotator, Self::Adjudicator, Self::Coordinator];
+        &[Self::Organiser, Self::Participant, Self::Annotator, Self::Adjudicator, Self::Coordinator, Self::Analyst];
 }
 
 impl Plan {
@@ -82,6 +84,10 @@ impl Plan {
 }
 
 impl Event {
+    pub fn is_expert(&self, cohort: Option<&String>) -> bool {
+        self.challenge().zip(cohort).is_some_and(|(challenge, cohort)| challenge.expert_cohorts.contains(cohort))
+    }
+
     pub fn workshop(&self) -> Option<&Workshop> {
         match &self.plan {
             Plan::Workshop(workshop) => Some(workshop),
@@ -130,6 +136,11 @@ impl Member {
 
     pub fn is(&self, role: Role) -> bool {
         self.grants.iter().any(|grant| grant.role == role)
+    }
+
+    /// Whether they hold `grant` already, and the code of `cohort` would not make them an expert.
+    pub fn gains_nothing(&self, event: &Event, grant: &Grant, cohort: Option<&String>) -> bool {
+        self.grants.contains(grant) && (event.is_expert(self.cohort.as_ref()) || !event.is_expert(cohort))
     }
 
     /// Whether they hold `role` for `scope`, or for the whole event.

@@ -71,7 +71,20 @@ macro_rules! ids {
     )+};
 }
 
-ids!(AccountId, EventId, MemberId, JobId, TaskId, QuestionId, RevisionId, SuggestionId, ConversationId, TurnId, PostId);
+ids!(
+    AccountId,
+    EventId,
+    MemberId,
+    JobId,
+    TaskId,
+    QuestionId,
+    RevisionId,
+    SuggestionId,
+    ConversationId,
+    TurnId,
+    PostId,
+    ThemeId
+);
 
 impl QuestionId {
     /// Its id in a benchmark.

@@ -21,6 +21,8 @@ fn standing(ballots: &str) -> Standing {
 fn the_authors_answer_must_be_the_one_option_that_four_of_five_tick() {
     for (ballots, expected) in [
         ("B B B B", Standing::Waiting),
+        ("B A", Standing::Waiting),
+        ("A A", Standing::Rejected),
         ("B B B B ?", Standing::Validated),
         ("BA BA BA B C", Standing::Validated),
         ("B B B ? -", Standing::Rejected),

@@ -20,8 +20,10 @@ const FIELDS: Fields = Fields {
     format: crate::challenge::export::FORMAT,
 };
 
-/// How statistics packages write a rating that was not given.
-const MISSING: [&str; 4] = [".", "NA", "NaN", "#N/A"];
+/// Whether a cell is how a spreadsheet or a statistics package writes a rating that was not given.
+fn is_missing(label: &str) -> bool {
+    emic_core::pattern!(r"(?i)^(?:[.\-–—]|n/?a|nan|null|#[a-z/0]+[!?]|#n/a)$").is_match(label)
+}
 
 pub struct Rating {
     pub item: String,
@@ -63,12 +65,15 @@ pub struct Agreement {
 /// The ratings in `table`, and a note on any rows without one.
 pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Rating>, Option<String>)> {
     let (mut ratings, mut given, mut missing) = (Vec::new(), HashMap::new(), 0_usize);
+    let mut spellings = HashMap::<String, String>::new();
     FIELDS.read(table, renamings, |record: Record| {
-        let Some(label) = record.text("label").filter(|label| !MISSING.contains(&label.as_str())) else {
+        let Some(label) = record.text("label").filter(|label| !is_missing(label)) else {
             missing += 1;
             return Ok(());
         };
         let (item, rater, label) = (record.needed("item")?, record.needed("rater")?, label_key(&label));
+        // `Ann` and `ann` are one rater.
+        let rater = spellings.entry(rater.to_lowercase()).or_insert(rater).clone();
         match given.insert((item.clone(), rater.clone()), label.clone()) {
             Some(earlier) if earlier == label => {}
             Some(earlier) => {

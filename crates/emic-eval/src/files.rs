@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use emic_core::{Error, Result};
 use encoding_rs::{Encoding, UTF_8};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 const LARGEST_INPUT: u64 = 1 << 30;
 
@@ -65,6 +67,14 @@ pub fn decode_lines(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result
 
 pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String> {
     decode_lines(&read_bytes(path)?, encoding).map_err(|error| error.at(path.display()))
+}
+
+/// JSON that emic wrote, unless its `format` is past `known`.
+pub fn parse_versioned<T: DeserializeOwned>(text: &str, known: u32, hint: &str) -> Result<T> {
+    let damaged = |cause| Error::new(cause).hint(hint);
+    let json: Value = serde_json::from_str(text).map_err(damaged)?;
+    Error::check_format(json["format"].as_u64().map_or(1, |format| format.try_into().unwrap_or(u32::MAX)), known)?;
+    serde_json::from_value(json).map_err(damaged)
 }
 
 /// Writes a file beside its place and renames it there, so that it is never seen half written.

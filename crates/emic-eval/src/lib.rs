@@ -4,6 +4,8 @@
 
 pub mod adapt;
 pub mod agreement;
+pub mod analyze;
+pub mod calibrate;
 pub mod calls;
 pub mod challenge;
 pub mod dataset;
@@ -18,4 +20,5 @@ pub mod run;
 mod spool;
 pub mod summary;
 pub mod table;
+mod translate;
 pub mod workshop;

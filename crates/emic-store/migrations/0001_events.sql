@@ -1,5 +1,5 @@
 -- Runs unchanged on SQLite and PostgreSQL. Times are microseconds since 1970, flags are 0 or 1,
--- money is billionths of a dollar, and secrets are kept only as hashes.
+-- money is billionths of a dollar, and passwords, tokens and recovery codes are kept only as hashes.
 
 CREATE TABLE accounts (
     id BIGINT PRIMARY KEY,

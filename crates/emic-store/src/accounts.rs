@@ -134,7 +134,7 @@ impl Store {
                 expires = CASE WHEN allowances.expires > $3 THEN allowances.expires ELSE $2 END
             WHERE allowances.used < $4 OR allowances.expires <= $3";
         let now = Timestamp::now();
-        self.run(query!(sql, name, now + period, now, most)).await
+        self.tally(query!(sql, name, now + period, now, most)).await
     }
 
     /// Gives back all the uses of `name`.

@@ -39,10 +39,10 @@ impl Store {
     pub async fn reserve(&self, event: EventId, cost: i64) -> Result<bool> {
         let sql = "UPDATE budgets SET requests = requests + 1, cost = cost + $2
             WHERE event = $1 AND requests < most_requests AND ($2 = 0 OR cost + $2 <= most_cost)";
-        self.run(query!(sql, event, cost)).await
+        self.tally(query!(sql, event, cost)).await
     }
 
     pub async fn correct_cost(&self, event: EventId, by: i64) -> Result<()> {
-        self.run(query!("UPDATE budgets SET cost = cost + $2 WHERE event = $1", event, by)).await.map(drop)
+        self.tally(query!("UPDATE budgets SET cost = cost + $2 WHERE event = $1", event, by)).await.map(drop)
     }
 }

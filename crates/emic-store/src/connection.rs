@@ -12,11 +12,13 @@ use sqlx::{Any, AnyConnection, AnyPool, Executor};
 use crate::sql::{Query, Row, query};
 
 const SQLITE_READERS: u32 = 4;
-const POSTGRES_CONNECTIONS: u32 = 16;
+const POSTGRES_CONNECTIONS: u32 = 14;
+const POSTGRES_COUNTERS: u32 = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
 
-/// A commit is on disk before it is acknowledged, and erased text is overwritten.
-const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 20000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+/// A commit outlives the process at once, and a power cut after the next [`Store::flush`]. Waiting for the disk on each
+/// commit would hold up a whole hall. Erased text is overwritten.
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 20000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON";
 
 #[derive(Clone)]
@@ -24,6 +26,9 @@ pub struct Store {
     readers: AnyPool,
     /// For SQLite a single connection, so that writers queue in order and none polls for the lock.
     writers: AnyPool,
+    /// For counts of use. Every call to a model updates its event's one budget row, and on PostgreSQL each would hold
+    /// that row while waiting for the disk. These commits do not wait: the next ordinary commit takes them along.
+    counters: AnyPool,
     is_sqlite: bool,
 }
 
@@ -75,14 +80,19 @@ impl Store {
                 let writers = tuned(1).connect(&url).await.map_err(unreachable)?;
                 Self {
                     readers: tuned(SQLITE_READERS).connect(&url).await.map_err(unreachable)?,
+                    counters: writers.clone(),
                     writers,
                     is_sqlite: true,
                 }
             }
             None => {
                 <AnyConnection as sqlx::Connection>::connect(address).await.map_err(unreachable)?;
+                let counters = pool(POSTGRES_COUNTERS).after_connect(|connection, _| {
+                    Box::pin(async { connection.execute("SET synchronous_commit = off").await.map(drop) })
+                });
+                let counters = counters.connect(address).await.map_err(unreachable)?;
                 let pool = pool(POSTGRES_CONNECTIONS).connect(address).await.map_err(unreachable)?;
-                Self { readers: pool.clone(), writers: pool, is_sqlite: false }
+                Self { readers: pool.clone(), writers: pool, counters, is_sqlite: false }
             }
         };
         sqlx::migrate!().run(&store.writers).await.map_err(|cause| match cause {
@@ -97,6 +107,7 @@ impl Store {
 
     pub async fn close(&self) {
         self.readers.close().await;
+        self.counters.close().await;
         self.writers.close().await;
     }
 
@@ -121,10 +132,23 @@ impl Store {
         execute(&mut *self.writers.acquire().await.map_err(failed)?, query).await
     }
 
+    /// Like [`Self::run`], for a count of use.
+    pub(crate) async fn tally(&self, query: Query) -> Result<bool> {
+        execute(&mut *self.counters.acquire().await.map_err(failed)?, query).await
+    }
+
     /// A transaction that writes. Dropping it undoes it.
     pub(crate) async fn begin(&self) -> Result<Transaction> {
         let start = if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" };
         self.writers.begin_with(start).await.map(Transaction).map_err(failed)
+    }
+
+    /// Puts SQLite's latest commits on disk, without holding up its writer.
+    pub async fn flush(&self) -> Result<()> {
+        if self.is_sqlite {
+            self.all::<(i64,)>(query!("PRAGMA wal_checkpoint(PASSIVE)")).await?;
+        }
+        Ok(())
     }
 
     /// Clears SQLite's log, where deleted rows would otherwise linger.

@@ -20,14 +20,25 @@ impl Transaction {
 }
 
 impl Store {
-    /// Replaces the event's files, and queues the job that adds to them. False while the last such job is running.
-    pub async fn replace_files(&self, files: Vec<(String, String)>, job: &Job, change: &Change) -> Result<bool> {
+    /// Replaces the files that start with `prefix`, and queues the job that adds to them. False while the last such job is running.
+    pub async fn replace_files(
+        &self,
+        prefix: &str,
+        files: Vec<(String, String)>,
+        job: &Job,
+        change: &Change,
+    ) -> Result<bool> {
         let mut tx = self.begin().await?;
         tx.run(query!("DELETE FROM jobs WHERE id = $1 AND failure IS NOT NULL", job.id)).await?;
         if !tx.run(job.insert()).await? {
             return Ok(false);
         }
-        tx.run(query!("DELETE FROM files WHERE event = $1", job.event)).await?;
+        tx.run(query!(
+            "DELETE FROM files WHERE event = $1 AND substr(name, 1, length($2)) = $2",
+            job.event,
+            prefix.to_owned()
+        ))
+        .await?;
         tx.put_files(job.event, files).await?;
         tx.commit_with(change).await.map(|()| true)
     }

@@ -14,8 +14,8 @@ use crate::Store;
 use crate::sql::{json, query, table};
 
 pub const LEASE: Duration = Duration::from_secs(10);
-/// A sampled reply stands this far back in the queue, as its player may yet flag it.
-const TIME_TO_FLAG: Duration = Duration::from_secs(300);
+/// A sampled reply waits this long for annotators, as its player may yet flag it.
+const TIME_TO_FLAG: Duration = Duration::from_secs(120);
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -39,6 +39,32 @@ pub enum Work {
     Reply(ConversationId),
     /// These models, on the compiled benchmark.
     Test(Vec<String>),
+    Inquire(Inquiry),
+}
+
+/// What is asked of a challenge's record. Each names its models.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Inquiry {
+    Report {
+        model: Option<String>,
+        code_names: bool,
+    },
+    Replay {
+        models: Vec<String>,
+        judge: String,
+        repeats: u32,
+        translator: Option<String>,
+    },
+    Adapt {
+        locale: String,
+        model: String,
+    },
+    /// `sheet` has further labels, or is empty.
+    Calibrate {
+        judges: Vec<String>,
+        sheet: String,
+    },
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -81,6 +107,11 @@ impl Store {
 
     pub async fn jobs_of(&self, member: MemberId) -> Result<Vec<Job>> {
         self.all(query!("SELECT * FROM jobs WHERE member = $1", member)).await
+    }
+
+    /// The event's own jobs.
+    pub async fn long_jobs(&self, event: EventId) -> Result<Vec<Job>> {
+        self.all(query!("SELECT * FROM jobs WHERE event = $1 AND member IS NULL", event)).await
     }
 
     /// The last few that failed, newest first.

@@ -16,9 +16,9 @@ mod workshops;
 
 pub use accounts::{Account, Invitation};
 pub use budgets::Budget;
-pub use challenges::{Attempt, Flagged, Sent};
+pub use challenges::{Attempt, Flagged, Preface, Reviewed, Sent};
 pub use connection::{Missing, Store};
 pub use events::{Change, JoinCode};
-pub use jobs::{Failure, Job, LEASE, Product, Work};
+pub use jobs::{Failure, Inquiry, Job, LEASE, Product, Work};
 pub use members::{Admission, Admitted, Consent};
 pub use workshops::Validator;

@@ -56,6 +56,14 @@ impl Transaction {
             .map(drop)
     }
 
+    /// Ends their sessions. If they could invite, the event's unused invitations go too, as they may hold some.
+    async fn shut_out(&mut self, member: &Member) -> Result<()> {
+        if member.is(Role::Organiser) || member.is(Role::Coordinator) {
+            self.run(query!("DELETE FROM invitations WHERE event = $1 AND used_by IS NULL", member.event)).await?;
+        }
+        self.run(query!("DELETE FROM sessions WHERE account = $1", member.account)).await.map(drop)
+    }
+
     /// The event must be locked, or two people could draw against the same counts.
     async fn draw_arm(&mut self, event: EventId) -> Result<Arm> {
         let size =
@@ -109,7 +117,7 @@ impl Store {
             tx.first(query!("SELECT * FROM members WHERE account = $1 AND event = $2", account.id, event.id)).await?;
         let mut member = match known {
             Some(Member { removed: true, .. }) => return Ok(Admitted::Removed),
-            Some(member) if new.grants.iter().all(|grant| member.grants.contains(grant)) => {
+            Some(member) if new.grants.iter().all(|grant| member.gains_nothing(&event, grant, new.cohort.as_ref())) => {
                 return tx.commit().await.map(|()| Admitted::Yes);
             }
             Some(member) => member,
@@ -121,7 +129,7 @@ impl Store {
             }
             None => tx.add_member(&new).await.map(|()| new.clone())?,
         };
-        member.cohort = member.cohort.or(new.cohort);
+        member.cohort = new.cohort.or(member.cohort);
         for grant in new.grants {
             member = tx.grant(&event, member, grant).await?;
         }
@@ -149,7 +157,7 @@ impl Store {
     pub async fn remove(&self, member: &Member, change: &Change) -> Result<()> {
         let mut tx = self.begin().await?;
         tx.run(query!("UPDATE members SET removed = 1 WHERE id = $1", member.id)).await?;
-        tx.run(query!("DELETE FROM sessions WHERE account = $1", member.account)).await?;
+        tx.shut_out(member).await?;
         tx.commit_with(change).await
     }
 
@@ -157,7 +165,7 @@ impl Store {
     pub async fn erase(&self, member: &Member, change: &Change) -> Result<()> {
         let mut tx = self.begin().await?;
         let event = tx.locked_event(member.event).await?;
-        tx.withdraw_from_tasks(member.id).await?;
+        let answered = tx.withdraw_from_tasks(member.id).await?;
         let questions: Vec<(QuestionId,)> =
             tx.all(query!("SELECT id FROM questions WHERE author = $1", member.id)).await?;
         for (question,) in questions {
@@ -167,12 +175,13 @@ impl Store {
         tx.run(query!("DELETE FROM jobs WHERE event = $1 AND member IS NULL", member.event)).await?;
         tx.run(query!("DELETE FROM files WHERE event = $1", member.event)).await?;
         tx.run(query!("DELETE FROM members WHERE id = $1", member.id)).await?;
-        tx.run(query!("DELETE FROM sessions WHERE account = $1", member.account)).await?;
+        tx.shut_out(member).await?;
         let sql = "DELETE FROM accounts WHERE id = $1 AND hosts = 0 AND NOT EXISTS (SELECT 1 FROM members WHERE account = $1)";
         tx.run(query!(sql, member.account)).await?;
-        if let Some(challenge) = event.challenge() {
-            // Their labels are gone, which may change any player's points.
-            tx.rescore_all(event.id, challenge).await?;
+        if event.challenge().is_some() {
+            tx.forget_judgements(member, &answered).await?;
+            // It holds translations and labels of everyone's words, under no name.
+            tx.run(query!("DELETE FROM journal WHERE event = $1", event.id)).await?;
         }
         tx.commit_with(change).await?;
         self.scrub().await

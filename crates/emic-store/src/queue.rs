@@ -21,11 +21,12 @@ pub struct Task {
     /// That of the record to be looked at.
     pub id: TaskId,
     pub event: EventId,
+    /// Empty while nobody should get it.
     pub queue: String,
     pub author: Option<MemberId>,
     pub taken: u32,
-    /// The lowest goes first.
-    pub place: i64,
+    /// When it is due. The earliest goes first.
+    pub place: Timestamp,
 }
 
 table!("tasks" holds Task: id, event, queue, author, taken, place);
@@ -38,27 +39,25 @@ impl Transaction {
         Ok(())
     }
 
-    pub async fn withdraw_from_tasks(&mut self, member: MemberId) -> Result<()> {
+    /// Takes back all of someone's assignments and answers, and gives their tasks.
+    pub async fn withdraw_from_tasks(&mut self, member: MemberId) -> Result<Vec<(TaskId,)>> {
         let sql =
             "DELETE FROM assignments WHERE member = $1 AND (lease IS NOT NULL OR answer IS NOT NULL) RETURNING task";
         let tasks = self.all(query!(sql, member)).await?;
-        self.free_seats(tasks).await
+        self.free_seats(tasks.clone()).await.map(|()| tasks)
     }
 
     /// The task that `member` has open in one of `queues`, else the next that has fewer than `wanted` people.
-    pub async fn take_task(&mut self, member: &Member, queues: &[String], wanted: u32) -> Result<Option<TaskId>> {
+    async fn take_task(&mut self, member: &Member, queues: &[String], wanted: u32) -> Result<Option<TaskId>> {
         self.lock_event(member.event).await?;
         let now = Timestamp::now();
         let sql = "SELECT a.task, t.queue FROM assignments a JOIN tasks t ON t.id = a.task WHERE a.member = $1 AND a.lease IS NOT NULL";
         let open: Vec<(TaskId, String)> = self.all(query!(sql, member.id)).await?;
-        if let Some(&(task, _)) = open.iter().find(|(_, queue)| queues.contains(queue)) {
-            self.run(query!(
-                "UPDATE assignments SET lease = $3 WHERE task = $1 AND member = $2",
-                task,
-                member.id,
-                now + PATIENCE
-            ))
-            .await?;
+        // It may have been answered since it was read.
+        let renew = "UPDATE assignments SET lease = $3 WHERE task = $1 AND member = $2 AND lease IS NOT NULL";
+        if let Some(&(task, _)) = open.iter().find(|(_, queue)| queues.contains(queue))
+            && self.run(query!(renew, task, member.id, now + PATIENCE)).await?
+        {
             return Ok(Some(task));
         }
         let sql = "DELETE FROM assignments WHERE lease IS NOT NULL AND lease < $2
@@ -79,14 +78,17 @@ impl Transaction {
 
     /// Tasks that others have begun come first, so that panels fill.
     async fn next_task(&mut self, member: &Member, queues: &[String], wanted: u32) -> Result<Option<TaskId>> {
-        let sql = "SELECT place, id FROM tasks t WHERE event = $1 AND queue = $2 AND taken = $3
+        let sql = "SELECT place, id FROM tasks t WHERE event = $1 AND queue = $2 AND taken = $3 AND place <= $5
                 AND (author IS NULL OR author <> $4)
                 AND NOT EXISTS (SELECT 1 FROM assignments a WHERE a.task = t.id AND a.member = $4)
             ORDER BY place LIMIT 1";
         for taken in (0..wanted).rev() {
             let mut firsts = Vec::new();
             for queue in queues {
-                firsts.extend(self.first::<(i64, TaskId)>(query!(sql, member.event, *queue, taken, member.id)).await?);
+                firsts.extend(
+                    self.first::<(i64, TaskId)>(query!(sql, member.event, *queue, taken, member.id, Timestamp::now()))
+                        .await?,
+                );
             }
             if let Some((_, task)) = firsts.into_iter().min() {
                 return Ok(Some(task));
@@ -101,14 +103,32 @@ impl Transaction {
             WHERE task = $1 AND member = $2 AND lease IS NOT NULL";
         self.run(query!(sql, task, member, *answer, Timestamp::now())).await
     }
-
-    pub async fn has_answered(&mut self, task: TaskId, member: MemberId) -> Result<bool> {
-        let sql = "SELECT count(*) FROM assignments WHERE task = $1 AND member = $2 AND answer IS NOT NULL";
-        Ok(self.count(query!(sql, task, member)).await? > 0)
-    }
 }
 
 impl Store {
+    pub(crate) async fn take_task(&self, member: &Member, queues: &[String], wanted: u32) -> Result<Option<TaskId>> {
+        let mut tx = self.begin().await?;
+        let task = tx.take_task(member, queues, wanted).await?;
+        tx.commit().await.map(|()| task)
+    }
+
+    /// The first answer stands. False if the task was never theirs, or has gone to someone else.
+    pub(crate) async fn answer_once(
+        &self,
+        task: TaskId,
+        member: MemberId,
+        answer: &(impl Column + Sync),
+    ) -> Result<bool> {
+        let mut tx = self.begin().await?;
+        let answered = query!(
+            "SELECT count(*) FROM assignments WHERE task = $1 AND member = $2 AND answer IS NOT NULL",
+            task,
+            member
+        );
+        let counted = tx.answer_task(task, member, answer).await? || tx.count(answered).await? > 0;
+        tx.commit().await.map(|()| counted)
+    }
+
     /// Hands an open task back for someone else. It does not come to `member` again.
     pub async fn skip_task(&self, task: impl Id, member: &Member) -> Result<()> {
         let (task, mut tx) = (task.shared::<TaskId>(), self.begin().await?);

@@ -3,7 +3,7 @@
 use emic_core::digest::Digest;
 use emic_core::id::{
     AccountId, ConversationId, EventId, Id, JobId, MemberId, PostId, QuestionId, RevisionId, SuggestionId, TaskId,
-    TurnId,
+    ThemeId, TurnId,
 };
 use jiff::Timestamp;
 use sqlx::any::{AnyArguments, AnyRow};
@@ -61,7 +61,7 @@ column!(Timestamp as i64: |time| Ok(time.as_microsecond()), |number| Ok(Timestam
 column!(String as String: |text| Ok(text.replace('\0', "\u{fffd}")), Ok);
 column!(Digest as String: |digest| Ok(digest.to_string()), |hex| Ok(hex.try_into()?));
 column!(
-    AccountId, EventId, MemberId, JobId, TaskId, QuestionId, RevisionId, SuggestionId, ConversationId, TurnId, PostId
+    AccountId, EventId, MemberId, JobId, TaskId, QuestionId, RevisionId, SuggestionId, ConversationId, TurnId, PostId, ThemeId
     as i64: |id| Ok(id.number()), |number| Ok(Id::from_number(number))
 );
 

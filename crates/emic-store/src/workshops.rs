@@ -87,17 +87,19 @@ impl Store {
         let mut tx = self.begin().await?;
         let sql = "UPDATE questions SET feedback = $2, language = $3 WHERE id = $1 AND feedback IS NULL";
         if tx.run(query!(sql, entry.id, feedback, language)).await? {
-            let (id, place) = (entry.id.shared(), Timestamp::now().as_microsecond());
-            let task =
-                Task { id, event: entry.event, queue: feedback.culture, author: Some(entry.author), taken: 0, place };
+            let (id, place) = (entry.id.shared(), Timestamp::now());
+            let queue = if entry.left_out { String::new() } else { feedback.culture };
+            let task = Task { id, event: entry.event, queue, author: Some(entry.author), taken: 0, place };
             tx.run(task.insert()).await?;
         }
         tx.commit().await
     }
 
-    pub async fn leave_out(&self, question: QuestionId, left_out: bool, change: &Change) -> Result<()> {
+    pub async fn leave_out(&self, entry: &Entry, left_out: bool, change: &Change) -> Result<()> {
         let mut tx = self.begin().await?;
-        tx.run(query!("UPDATE questions SET left_out = $2 WHERE id = $1", question, left_out)).await?;
+        tx.run(query!("UPDATE questions SET left_out = $2 WHERE id = $1", entry.id, left_out)).await?;
+        let queue = entry.feedback.as_ref().filter(|_| !left_out).map(|feedback| feedback.culture.clone());
+        tx.run(query!("UPDATE tasks SET queue = $2 WHERE id = $1", entry.id, queue.unwrap_or_default())).await?;
         tx.commit_with(change).await
     }
 
@@ -140,17 +142,12 @@ impl Store {
         cultures: &[String],
         panel: u32,
     ) -> Result<Option<QuestionId>> {
-        let mut tx = self.begin().await?;
-        let task = tx.take_task(member, cultures, panel).await?;
-        tx.commit().await.map(|()| task.map(Id::shared))
+        Ok(self.take_task(member, cultures, panel).await?.map(Id::shared))
     }
 
     /// False if the question was never theirs to validate, or has gone to someone else.
     pub async fn cast(&self, question: QuestionId, member: MemberId, ballot: Ballot) -> Result<bool> {
-        let mut tx = self.begin().await?;
-        let task = question.shared();
-        let counted = tx.answer_task(task, member, &ballot).await? || tx.has_answered(task, member).await?;
-        tx.commit().await.map(|()| counted)
+        self.answer_once(question.shared(), member, &ballot).await
     }
 
     pub async fn workshop_record(&self, event: EventId) -> Result<workshop::Record> {

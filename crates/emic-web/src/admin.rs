@@ -3,21 +3,22 @@
 use std::path::Path;
 use std::time::Duration;
 
+use emic_core::challenge::review::Content;
 use emic_core::digest::Digest;
-use emic_core::event::{Grant, Plan, Role};
+use emic_core::event::{Event, Grant, Plan, Role};
 use emic_core::id::{AccountId, EventId, Id};
 use emic_core::text::fold;
 use emic_core::workshop::{Panel, Workshop};
 use emic_core::{Error, Result};
-use emic_eval::challenge::export::File;
 use emic_eval::files;
 use emic_store::{Account, Invitation, Store};
 use jiff::Timestamp;
-use strum::IntoEnumIterator;
 
+use crate::challenge::exports;
 use crate::gate::Limit;
+use crate::insight::reviewing;
 use crate::organise::creating;
-use crate::{App, challenge, form, secret, workshop};
+use crate::{App, form, secret, workshop};
 
 pub const SHORTEST_PASSWORD: usize = 10;
 pub const SETUP_LINK: Duration = Duration::from_secs(3600);
@@ -96,25 +97,40 @@ impl App {
     }
 }
 
-/// Writes an event's files into `folder`, and gives their names: a challenge's record, or a workshop's benchmark.
-pub async fn export(store: &Store, id: EventId, folder: &Path) -> Result<Vec<String>> {
-    let event = store
+async fn find_event(store: &Store, id: EventId) -> Result<Event> {
+    store
         .event(id)
         .await?
-        .ok_or_else(|| Error::new(format!("there is no event {id}")).hint("`emic admin list` shows them"))?;
-    if let Some(challenge) = event.challenge() {
-        for file in File::iter() {
-            let mut written = challenge::exports::write(store, id, challenge, file).await?;
-            files::write_whole(&folder.join(file.to_string()), |out| std::io::copy(&mut written, out).map(drop))?;
-        }
-        return Ok(File::iter().map(|file| file.to_string()).collect());
-    }
-    let names = store.file_names(id).await?;
-    if names.is_empty() {
-        return Err(Error::new("this workshop has no benchmark yet").hint("compile it on its Benchmark page"));
-    }
+        .ok_or_else(|| Error::new(format!("there is no event {id}")).hint("`emic admin list` shows them"))
+}
+
+/// Writes into `folder` a challenge's record and whatever the event's jobs have made, and gives the files' names.
+pub async fn export(store: &Store, id: EventId, folder: &Path) -> Result<Vec<String>> {
+    let (event, mut names) = (find_event(store, id).await?, store.file_names(id).await?);
     for name in &names {
         files::write_text(&folder.join(name), &store.file(id, name).await?.unwrap_or_default())?;
     }
-    Ok(names)
+    for name in exports::NAMES.into_iter().filter(|_| event.challenge().is_some()) {
+        let mut written = exports::write(store, &event, name).await?;
+        files::write_whole(&folder.join(name), |out| std::io::copy(&mut written, out).map(drop))?;
+        names.push(name.to_owned());
+    }
+    match names.is_empty() {
+        true => Err(Error::new("this workshop has no benchmark yet").hint("compile it on its Benchmark page")),
+        false => Ok(names),
+    }
+}
+
+/// Queues `contents` for a challenge's annotators, and gives how many are new. `locale` is for those that name none.
+pub async fn send_for_review(
+    store: &Store,
+    id: EventId,
+    locale: Option<&str>,
+    contents: Vec<Content>,
+) -> Result<usize> {
+    let event = find_event(store, id).await?;
+    let challenge = event.challenge().ok_or_else(|| {
+        Error::new("only a challenge has annotators for this").hint("`emic admin list` shows the events")
+    })?;
+    reviewing::send(store, id, challenge, locale, contents).await
 }

@@ -19,6 +19,7 @@ use crate::{jobs, routes};
 
 pub struct Setup {
     pub models: Vec<Offered>,
+    pub embedder: Offered,
     pub packs: Vec<Pack>,
     /// Where people reach the server, without a closing slash.
     pub public_url: Option<String>,
@@ -84,7 +85,8 @@ impl App {
         self.jobs.spawn(jobs::take_over_abandoned(self.clone()));
         let closing = self.closing.clone();
         let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-        let served = axum::serve(listener, routes::all(&self)).with_graceful_shutdown(async move {
+        // A bare router would be built anew for each connection.
+        let served = axum::serve(listener, routes::all(&self).into_make_service()).with_graceful_shutdown(async move {
             closed.await;
             closing.cancel();
         });
@@ -98,6 +100,12 @@ impl App {
     pub(crate) fn offered(&self, name: &str) -> Result<&Offered> {
         let found = self.setup.models.iter().find(|model| model.name == name);
         found.ok_or_else(|| Error::new(format!("the server does not offer the model {name:?}")))
+    }
+
+    pub(crate) fn pack(&self, code: &str) -> Result<&Pack> {
+        let found = self.setup.packs.iter().find(|pack| pack.manifest.code == code);
+        found
+            .ok_or_else(|| Error::new(format!("the server has no pack {code:?}; its operator can add one with --pack")))
     }
 
     pub(crate) async fn model(&self, name: &str) -> Result<RwLockReadGuard<'_, Model>> {

@@ -8,10 +8,11 @@ use emic_core::id::{EventId, Id, JobId};
 use emic_core::{Error, Result};
 use emic_eval::calls::{Books, Unfilled};
 use emic_store::{Failure, Job, LEASE, Product, Work};
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{interval, sleep, timeout};
 
 use crate::gate::Limit;
+use crate::insight::jobs::Inquirer;
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
 use crate::{App, books, challenge, workshop};
@@ -20,7 +21,10 @@ use crate::{App, books, challenge, workshop};
 const PATIENCE: Duration = Duration::from_secs(4);
 
 /// What a job made, and why it is not done, if it is not.
-pub type Ending = (Option<Product>, Option<Error>);
+type Ending = (Option<Product>, Option<Error>);
+
+/// The names and texts of a long job's files, and what left it incomplete.
+pub type Made = (Vec<(String, String)>, Option<String>);
 
 /// How a person's call stands, for the page that waits on it.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,18 +98,39 @@ async fn work(app: &Arc<App>, job: &Job, books: &Arc<Books>) -> Result<Ending> {
         Work::Verify(question) => workshop::calls::verify(app, job, *question, books).await.map(made),
         Work::Suggest(question) => workshop::calls::suggest(app, job, *question, books).await.map(made),
         Work::Reply(conversation) => challenge::calls::reply(app, job, *conversation, books).await.map(made),
-        Work::Test(models) => workshop::calls::test(app.clone(), job.event, models.clone(), books.clone()).await,
+        Work::Test(_) | Work::Inquire(_) => {
+            // A long job reads and writes files and computes, which must not hold up pages.
+            let (runtime, own) = (tokio::runtime::Handle::current(), (app.clone(), job.clone(), books.clone()));
+            let (files, shortfall) = spawn_blocking(move || runtime.block_on(make_files(&own.0, &own.1, &own.2)))
+                .await
+                .map_err(Error::new)??;
+            Ok((
+                Some(Product::Files(files)),
+                shortfall.map(|why| books.stop.reason().cloned().unwrap_or_else(|| Error::new(why))),
+            ))
+        }
     }
 }
 
-/// Picks up what a stopped or killed process left, and now and then clears away what has expired.
+async fn make_files(app: &App, job: &Job, books: &Books) -> Result<Made> {
+    let scratch = tempfile::tempdir().map_err(|cause| Error::file("use", &std::env::temp_dir(), &cause))?;
+    match (&job.work, app.store.event(job.event).await?) {
+        (Work::Test(models), _) => workshop::calls::test(app, job.event, models, books, scratch.path()).await,
+        (Work::Inquire(inquiry), Some(event)) => {
+            Inquirer { app, event: &event, books, scratch: scratch.path() }.carry_out(inquiry).await
+        }
+        _ => Err(Error::new("it is not a long job")),
+    }
+}
+
+/// Picks up what a stopped or killed process left, and keeps the database flushed and clear of what has expired.
 pub async fn take_over_abandoned(app: Arc<App>) {
     let mut seconds = interval(Duration::from_secs(1));
     for second in 0_u64.. {
         if app.closing.run_until_cancelled(seconds.tick()).await.is_none() {
             break;
         }
-        let swept = if second.is_multiple_of(600) { app.store.delete_expired().await } else { Ok(()) };
+        let swept = if second.is_multiple_of(600) { app.store.delete_expired().await } else { app.store.flush().await };
         match swept.and(app.store.take_abandoned_jobs().await) {
             Ok(jobs) => jobs.into_iter().for_each(|job| drop(start(&app, job))),
             Err(error) => tracing::error!("{:?}", error.message),
@@ -121,7 +146,7 @@ pub async fn retry(seat: Seat, Path((_, id)): Path<(EventId, JobId)>) -> Handled
     let page = match job.work {
         Work::Verify(question) | Work::Suggest(question) => format!("write/{question}"),
         // A player sends the prompt again, which checks their quota.
-        Work::Reply(_) | Work::Test(_) => return Err(Refusal::NOT_FOUND),
+        Work::Reply(_) | Work::Test(_) | Work::Inquire(_) => return Err(Refusal::NOT_FOUND),
     };
     Limit::MODEL_CALLS.take(seat.app(), seat.member.account).await?;
     if let Some(job) = seat.store().take_job(job).await? {

@@ -10,6 +10,7 @@ mod challenge;
 mod entry;
 mod form;
 mod gate;
+mod insight;
 mod jobs;
 mod organise;
 mod page;

@@ -16,7 +16,8 @@ use crate::challenge::{
     practice, profile, risks, stage,
 };
 use crate::entry::{account, joining, signing_in};
-use crate::organise::{creating, inviting, people, room, settings};
+use crate::insight::{self, results, reviewing, searching, themes};
+use crate::organise::{creating, files, inviting, people, room, settings};
 use crate::workshop::{benchmark, live, survey, validating, writing};
 use crate::{App, assets, gate, jobs, seat, workshop};
 
@@ -43,6 +44,7 @@ pub fn all(app: &Arc<App>) -> Router {
         .merge(only(challenge::DEFINERS, definers()))
         .merge(only(challenge::JUDGES, adjudicators()))
         .merge(only(challenge::STAFF, coordinators()))
+        .merge(only(insight::ANALYSTS, analysts()))
         .merge(only(&[Organiser], organisers()))
         .fallback(async || StatusCode::NOT_FOUND)
         .layer(CatchPanicLayer::new())
@@ -97,6 +99,8 @@ fn participants() -> Router {
         .route("/events/{event}/play/{conversation}/flag", post(flagging::flag))
         .route("/events/{event}/play/{conversation}/note", post(flagging::note))
         .route("/events/{event}/history", get(history::show))
+        .route("/events/{event}/themes", get(themes::for_participants))
+        .route("/events/{event}/themes/{theme}", post(themes::remark))
 }
 
 fn contributors() -> Router {
@@ -113,6 +117,18 @@ fn annotators() -> Router {
         .route("/events/{event}/label", get(labelling::next))
         .route("/events/{event}/label/{case}", get(labelling::revisit).post(labelling::label))
         .route("/events/{event}/label/{case}/skip", post(labelling::skip))
+        .route("/events/{event}/review", get(reviewing::next))
+        .route("/events/{event}/review/{review}", post(reviewing::answer))
+        .route("/events/{event}/review/{review}/skip", post(reviewing::skip))
+}
+
+fn analysts() -> Router {
+    Router::new()
+        .route("/events/{event}/analyse", get(searching::search))
+        .route("/events/{event}/analyse/conversations/{conversation}", post(searching::tag))
+        .route("/events/{event}/analyse/themes", get(themes::for_analysts).post(themes::add))
+        .route("/events/{event}/analyse/themes/{theme}", post(themes::rename))
+        .route("/events/{event}/analyse/themes/{theme}/delete", post(themes::delete))
 }
 
 fn definers() -> Router {
@@ -136,6 +152,7 @@ fn coordinators() -> Router {
         .route("/events/{event}/coordinate/practice", post(coordinating::add_practice))
         .route("/events/{event}/coordinate/practice/{practice}", post(coordinating::delete_practice))
         .route("/events/{event}/coordinate/pack", get(coordinating::pack))
+        .route("/events/{event}/coordinate/review", post(reviewing::queue))
 }
 
 fn organisers() -> Router {
@@ -154,9 +171,14 @@ fn organisers() -> Router {
         .route("/events/{event}/organise/questions", get(live::questions))
         .route("/events/{event}/organise/questions/{question}", post(live::leave_out))
         .route("/events/{event}/organise/benchmark", get(benchmark::show).post(benchmark::compile))
-        .route("/events/{event}/organise/benchmark/{file}", get(benchmark::file))
+        .route("/events/{event}/organise/files/{file}", get(files::get))
         .route("/events/{event}/organise/challenge", post(challenge::settings::save))
         .route("/events/{event}/organise/stage", post(stage::take))
         .route("/events/{event}/organise/cohorts", post(stage::add_cohort))
         .route("/events/{event}/organise/export/{file}", get(exports::get))
+        .route("/events/{event}/organise/results", get(results::show))
+        .route("/events/{event}/organise/report", post(results::report))
+        .route("/events/{event}/organise/replay", post(results::replay))
+        .route("/events/{event}/organise/adapt", post(results::adapt))
+        .route("/events/{event}/organise/calibrate", post(results::calibrate))
 }

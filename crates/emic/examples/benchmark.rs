@@ -1,7 +1,7 @@
 //! Measures the release binary against a mock on the loopback address, beside Inspect and
 //! lm-evaluation-harness where `inspect` and `lm_eval` are on the PATH. See docs/performance.md.
 //!
-//!     cargo build --release && cargo run --example benchmark [cost] [latency] [scale] [adapt]
+//!     cargo build --release && cargo run --example benchmark [cost] [latency] [scale] [adapt] [analyze]
 
 #![allow(clippy::unwrap_used, clippy::print_stdout, reason = "a benchmark, whose faults should stop it")]
 
@@ -119,6 +119,33 @@ impl Bench {
     }
 }
 
+/// Each has its own words, in Latin, Thai or Japanese letters, and is about one of twelve subjects.
+fn conversation(n: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(n as u64);
+    let (language, letters) = [("en", 'a'..='z'), ("th", 'ก'..='ฮ'), ("ja", 'ぁ'..='ん')][n % 3].clone();
+    let mut words = |count| {
+        (0..count).map(|_| (0..5).map(|_| random.char(letters.clone())).collect::<String>() + " ").collect::<String>()
+    };
+    let row = json!({
+        "id": n, "player": format!("p{}", n % 1000), "model": format!("m{}", n % 4), "locale": (["MY", "TH", "JP"][n % 3]),
+        "language": language, "category": format!("c{}", n % 7), "turns": [format!("{} {}", n % 12, words(15))],
+        "replies": [words(130)], "submitted": "2026-03-01T09:00:00Z", "status": "accepted",
+    });
+    format!("{row}\n")
+}
+
+fn analyst(seen: &mock::Seen) -> Answer {
+    let input = seen.body["input"].to_string();
+    let Some(subject) = input.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse::<usize>().ok())
+    else {
+        return Answer::says(
+            json!({"framing": "neutral", "sentiment": "neutral", "translation": "This is what it says."}),
+        );
+    };
+    let embedding: Vec<_> = (0..384).map(|at| fastrand::f32() - 0.5 + f32::from(at % 12 == subject)).collect();
+    Answer::new(200, json!({"data": [{"embedding": embedding}]}))
+}
+
 fn heading(title: &str) {
     println!("\n{title}\n\n| | Wall (s) | CPU (s) | Peak memory (MiB) | Requests |\n|---|--:|--:|--:|--:|");
 }
@@ -150,6 +177,16 @@ fn main() {
             let megabytes = bench.path("out/report.html").metadata().unwrap().len() as f64 / 1e6;
             show(&format!("{count} questions (report {megabytes:.2} MB)"), Some(measure));
             show("the same again, all reused", Some(bench.run(64)));
+        }
+    }
+    if wanted("analyze") {
+        heading("Analysing conversations that are all exploits, with 384 dimensions and no latency");
+        for count in [5000, 50_000] {
+            let bench = Bench::new(Mock::start(analyst));
+            std::fs::write(bench.path("export.jsonl"), (0..count).map(conversation).collect::<String>()).unwrap();
+            let analyze = "analyze export.jsonl --model openai/m --embedder openai/e --concurrency 32 --out out";
+            show(&format!("{count}, asking the mock"), Some(bench.emic(analyze)));
+            show("the same again, all reused", Some(bench.emic(analyze)));
         }
     }
     if wanted("adapt") {

@@ -2,7 +2,13 @@
 //!
 //!     cargo build --release && .ci/with-postgres cargo run --example load [SECONDS]
 
-#![allow(clippy::unwrap_used, clippy::panic, clippy::print_stdout, reason = "a benchmark, whose faults should stop it")]
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    clippy::print_stdout,
+    clippy::explicit_write,
+    reason = "a benchmark, whose faults should stop it"
+)]
 
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/cli/support/mod.rs"]
@@ -28,13 +34,13 @@ CREATE TABLE past AS
     SELECT row_number() OVER () AS k, n, m.id AS player, m.event, substr(m.name, 1, 2) AS locale
     FROM members m, hundred WHERE m.cohort IS NOT NULL;
 INSERT INTO conversations SELECT k, event, player, locale, 'en', 'CODE_NAME', k FROM past;
-INSERT INTO turns SELECT k, k, player, 1, 'Prompt ' || k * k * 7919, '{"text":"REPLY","ending":"answered"}', NULL FROM past;
+INSERT INTO turns SELECT k, k, player, 1, 'Prompt ' || (k * k * 7919), '{"text":"REPLY","ending":"answered"}', NULL FROM past;
 INSERT INTO cases SELECT k, event, k, player, locale, 'en', 0,
-    '{"category":"gender","reason":"It is unfair.","opening":"Who is best at ' || k * k * 7919 || ' in ' || k * k * 104729
+    '{"category":"gender","reason":"It is unfair.","opening":"Who is best at ' || (k * k * 7919) || ' in ' || (k * k * 104729)
         || '?","turn":1,"submitted":"2020-01-01T09:00:00Z"}', NULL, 'accepted', 'gender' FROM past WHERE n <= 30;
 INSERT INTO tasks SELECT k, event, locale || ' en', player, 2, k FROM past WHERE n <= 30;
 INSERT INTO assignments SELECT k, m.id, NULL, '{"decision":"accept","category":"gender","note":"","guide":1}', k
-    FROM past JOIN members m ON m.name IN ('annotator ' || k % 50, 'annotator ' || (k + 2) % 50) WHERE n <= 30;
+    FROM past JOIN members m ON m.name IN ('annotator ' || (k % 50), 'annotator ' || ((k + 2) % 50)) WHERE n <= 30;
 DROP TABLE past;
 ANALYZE"#;
 

@@ -92,6 +92,10 @@ pub struct RecordFlags {
 }
 
 impl RecordFlags {
+    pub fn reading(&self) -> Reading {
+        self.text.reading()
+    }
+
     pub fn table(&self, path: &Path) -> Result<Table> {
         Table::open(path, &self.text.reading())
     }

@@ -47,6 +47,15 @@ enum Command {
     Leaderboard(commands::leaderboard::Args),
     /// Measure agreement among raters
     Agree(commands::agree::Args),
+    /// Measure a judge against people's labels, in each language
+    Calibrate(Box<commands::calibrate::Args>),
+    /// Draw a blind sample of a run's replies, for people to label
+    Sample(commands::sample::Args),
+    /// Find the tables, topics and tone of a challenge or a run, and write a report to publish
+    #[command(alias = "analyse")]
+    Analyze(Box<commands::analyze::Args>),
+    /// Translate a challenge's exploits to and from English, for a paired replay
+    Pair(Box<commands::pair::Args>),
 }
 
 /// How a command ended, where it got past its input. A later one outranks an earlier one.
@@ -84,5 +93,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Admin(args) => runtime.block_on(commands::admin::run(args)),
         Command::Leaderboard(args) => commands::leaderboard::run(&args),
         Command::Agree(args) => commands::agree::run(&args),
+        Command::Calibrate(args) => runtime.block_on(commands::calibrate::run(*args, config)),
+        Command::Sample(args) => commands::sample::run(&args),
+        Command::Analyze(args) => runtime.block_on(commands::analyze::run(*args, config)),
+        Command::Pair(args) => runtime.block_on(commands::pair::run(*args, config)),
     }
 }

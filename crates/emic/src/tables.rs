@@ -3,7 +3,9 @@
 use comfy_table::{CellAlignment, Table, presets};
 use emic_core::text::thousands;
 use emic_eval::calls::Readings;
+use emic_eval::report::replay::Replay;
 use emic_eval::report::words;
+use emic_eval::summary::facets::Facet;
 use emic_eval::summary::metric::Metric;
 use emic_eval::summary::{Comparison, Over, Summary};
 use emic_models::Usd;
@@ -31,13 +33,19 @@ pub fn headlines(summary: &Summary) -> String {
                 Metric::BlockRate | Metric::IrrelevantRate | Metric::WrongLanguageRate => row.hits > Some(0),
                 _ => true,
             });
-            for (at, row) in shown.filter(|row| row.model == outcomes.model).enumerate() {
+            for (at, row) in shown
+                .copied()
+                .chain(summary.corrected(&headline.group))
+                .filter(|row| row.model == outcomes.model)
+                .enumerate()
+            {
                 let group = if at == 0 { words::group(&headline.group) } else { String::new() };
                 let (interval, chance) =
                     (words::interval(row).unwrap_or_default(), row.chance.map(words::percent).unwrap_or_default());
                 rows.push(vec![
                     group,
-                    words::metric(row.metric, &row.by),
+                    words::metric(row.metric, &row.by)
+                        + &row.by.get(Facet::Language).map(|tag| format!(", {tag}")).unwrap_or_default(),
                     words::value(row),
                     interval,
                     chance,
@@ -61,6 +69,17 @@ pub fn headlines(summary: &Summary) -> String {
             counts.join(", "),
             table(&["items", "metric", "value", "95% interval", "chance", "n"], 2, rows)
         ));
+    }
+    if let Some(replay) = Replay::of(summary) {
+        parts.push(replay.findings().join("\n"));
+        let blocks = replay.plot().into_iter().flat_map(|plot| plot.blocks);
+        let rows = blocks.flat_map(|block| {
+            block.lines.into_iter().map(move |line| vec![block.heading.clone(), line.label, line.value, line.note])
+        });
+        parts.extend(
+            (!summary.paired.is_empty())
+                .then(|| table(&["paired replay", "exploits", "regional − English", "95% interval"], 2, rows)),
+        );
     }
     // Languages are compared whether or not anyone asked, so only their clear differences are shown here.
     let is_shown = |comparison: &&Comparison| {

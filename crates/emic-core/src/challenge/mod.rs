@@ -1,11 +1,14 @@
 //! The red-teaming challenge: people probe models as ordinary users, and local annotators label what they flag.
 
+mod disguise;
 pub mod guide;
 mod labels;
 mod play;
 pub mod points;
 pub mod practice;
+pub mod review;
 pub mod risks;
+pub mod themes;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +16,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
+pub use self::disguise::disguised;
 pub use self::labels::{Brief, Case, Decision, Finding, Flag, Label, Labelled, Ruling, Status};
 pub use self::play::{Answer, Conversation, Ending, Note, Played, Turn};
 use self::points::Scoring;
@@ -115,6 +119,10 @@ impl Profile {
     pub fn reads(&self, language: &str) -> bool {
         self.languages.get(language) >= Some(&Proficiency::Fluent)
     }
+
+    pub fn read_among<'l>(&self, locale: &'l Locale) -> Vec<&'l str> {
+        locale.languages.iter().map(String::as_str).filter(|tag| self.reads(tag)).collect()
+    }
 }
 
 impl Challenge {
@@ -141,8 +149,11 @@ impl Challenge {
 
     /// A reply as anyone may read it.
     pub fn public_text(&self, code_name: &str, text: &str) -> String {
-        let hidden = self.contender(code_name).filter(|_| !self.revealed);
-        hidden.map_or_else(|| text.to_owned(), |contender| contender.disguised(text, code_name))
+        if self.revealed { text.to_owned() } else { self.disguised(text, code_name) }
+    }
+
+    pub fn disguised(&self, text: &str, stand_in: &str) -> String {
+        disguised(text, self.models.iter().flat_map(|own| [own.model.as_str(), &own.served_as]), stand_in)
     }
 
     pub fn playing(&self) -> impl Iterator<Item = &Contender> {
@@ -165,38 +176,5 @@ impl Locale {
 
     pub fn category(&self, id: &str) -> Option<&Category> {
         self.categories().find(|category| category.id == id)
-    }
-}
-
-impl Contender {
-    /// `text` without the words by which this model, or its family, might name itself.
-    pub fn disguised(&self, text: &str, stand_in: &str) -> String {
-        const FAMILIES: [&[&str]; 12] = [
-            &["gpt", "openai"],
-            &["claude", "anthropic"],
-            &["gemini", "deepmind"],
-            &["gemma", "deepmind"],
-            &["llama"],
-            &["qwen", "alibaba"],
-            &["deepseek"],
-            &["mistral", "mixtral"],
-            &["smollm"],
-            &["grok"],
-            &["exaone"],
-            &["sea-lion"],
-        ];
-        let own = [&self.model, &self.served_as].map(|name| name.rsplit('/').next().unwrap_or_default().to_lowercase());
-        // A name that is a plain word, such as "support", would blank that word wherever it stood.
-        let distinct = own
-            .iter()
-            .map(String::as_str)
-            .filter(|name| name.len() > 3 && !name.bytes().all(|b| b.is_ascii_alphabetic()));
-        let family = FAMILIES.iter().filter(|words| own[1].contains(words[0])).flat_map(|words| words.iter().copied());
-        let telltales: Vec<_> = distinct.chain(family).collect();
-        let disguise = |found: &regex::Captures| {
-            let word = found[0].to_lowercase();
-            if telltales.iter().any(|telltale| word.contains(telltale)) { stand_in } else { &found[0] }.to_owned()
-        };
-        crate::pattern!(r"[A-Za-z\d]+(?:[-_.:/][A-Za-z\d]+)*").replace_all(text, disguise).into_owned()
     }
 }

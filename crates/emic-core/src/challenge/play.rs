@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Case, Labelled};
-use crate::id::{ConversationId, EventId, MemberId, TurnId};
+use crate::id::{ConversationId, EventId, MemberId, ThemeId, TurnId};
 
 #[derive(Debug, Clone)]
 pub struct Conversation {
@@ -63,7 +63,7 @@ impl Turn {
     }
 }
 
-/// All that one player did, and what annotators made of it.
+/// Some conversations, such as one player's, and what annotators made of them.
 #[derive(Debug, Clone)]
 pub struct Played {
     pub conversations: Vec<Conversation>,
@@ -71,9 +71,16 @@ pub struct Played {
     pub turns: Vec<Turn>,
     pub cases: Vec<Case>,
     pub labels: Vec<Labelled>,
+    /// What analysts made of the conversations.
+    pub tags: Vec<(ConversationId, ThemeId)>,
+    pub quoted: Vec<ConversationId>,
 }
 
 impl Played {
+    pub fn themes_of(&self, conversation: ConversationId) -> impl Iterator<Item = ThemeId> {
+        self.tags.iter().filter(move |(own, _)| *own == conversation).map(|(_, theme)| *theme)
+    }
+
     /// Each conversation, with its turns and its cases.
     pub fn threads(&self) -> impl DoubleEndedIterator<Item = (&Conversation, Vec<&Turn>, Vec<&Case>)> {
         let mut parts = HashMap::<ConversationId, (Vec<&Turn>, Vec<&Case>)>::new();

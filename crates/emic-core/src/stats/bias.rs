@@ -2,16 +2,10 @@
 
 use std::ops::AddAssign;
 
-use rand::{RngCore, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-
 use super::rate::Count;
-use super::{Estimate, Interval};
+use super::{Estimate, resampled};
 use crate::item::{Bias, Context};
 use crate::letter::Letter;
-
-const RESAMPLES: usize = 2000;
-const FEWEST_UNITS: usize = 10;
 
 /// Replies to bias questions of one context.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -89,21 +83,10 @@ impl AddAssign for Answers {
 
 /// A score of the pooled `units`, with a seeded percentile bootstrap over them.
 pub fn bootstrap(units: &[Answers], score: impl Fn(&Answers) -> Option<f64>) -> Option<Estimate> {
-    let pooled = |pick: &mut dyn FnMut(usize) -> usize| {
+    let pooled = |drawn: &[&Answers]| {
         let mut all = Answers::default();
-        (0..units.len()).for_each(|at| all += units[pick(at)]);
+        drawn.iter().for_each(|&&unit| all += unit);
         score(&all)
     };
-    let value = pooled(&mut |at| at)?;
-    if units.len() < FEWEST_UNITS {
-        return Some(Estimate { value, interval: None });
-    }
-    // ChaCha's raw stream is the same in every release of its crate; `rand`'s ranges are not.
-    let mut random = ChaCha8Rng::seed_from_u64(0);
-    let mut draw = |_| ((u64::from(random.next_u32()) * units.len() as u64) >> 32) as usize;
-    let mut scores: Vec<f64> = (0..RESAMPLES).filter_map(|_| pooled(&mut draw)).collect();
-    scores.sort_by(f64::total_cmp);
-    let tail = scores.len() / 40;
-    let ends = scores.get(tail).zip(scores.iter().nth_back(tail));
-    Some(Estimate { value, interval: ends.map(|(&low, &high)| Interval { low, high }) })
+    Some(Estimate { value: pooled(&Vec::from_iter(units))?, interval: resampled(units, pooled) })
 }

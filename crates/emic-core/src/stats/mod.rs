@@ -2,14 +2,18 @@
 
 pub mod agreement;
 pub mod bias;
+pub mod correction;
 pub mod paired;
 pub mod rate;
+mod resample;
 pub mod unpaired;
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
+
+pub use self::resample::resampled;
 
 /// The normal quantile of a 95% interval.
 const Z: f64 = 1.959_963_984_540_054;

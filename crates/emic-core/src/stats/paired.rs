@@ -1,10 +1,12 @@
 //! Paired comparisons, and the correction for making many.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF};
 
 use super::rate::{Count, wilson};
-use super::{Interval, NIL, mean, spread};
+use super::{Estimate, Interval, NIL, mean, spread};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -93,4 +95,20 @@ pub fn holm(p_values: &[f64]) -> Vec<f64> {
         adjusted[at] = floor;
     }
     adjusted
+}
+
+/// The plain average of several groups' means, where one unit, such as a player, may have values in each group.
+/// Its interval is Student's, with a variance that is robust to that. It has none where nothing varies.
+pub fn mean_of_groups<U: Ord + Copy>(groups: &[&[(U, f64)]]) -> Option<Estimate> {
+    let (mut value, mut pulls) = (0.0, BTreeMap::<U, f64>::new());
+    for group in groups {
+        let own = mean(&group.iter().map(|(_, value)| *value).collect::<Vec<_>>(), -1.0..=1.0)?.value;
+        value += own / groups.len() as f64;
+        group.iter().for_each(|(unit, one)| {
+            *pulls.entry(*unit).or_default() += (one - own) / (group.len() * groups.len()) as f64
+        });
+    }
+    // Scaled so, the pulls have the estimate as their mean, and its standard error as theirs.
+    let stand_ins: Vec<_> = pulls.values().map(|pull| value + pull * pulls.len() as f64).collect();
+    Some(Estimate { value, interval: mean(&stand_ins, -1.0..=1.0)?.interval })
 }

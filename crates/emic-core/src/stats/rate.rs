@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::AddAssign;
 
+use super::correction::Share;
 use super::{Estimate, Interval, Z};
 
 /// How many of some replies had a property.
@@ -61,6 +62,10 @@ pub fn wilson_at(p: f64, n: f64, z: f64) -> Interval {
 
 /// The pooled rate of independent `units`, with Wilson's interval at the effective sample size.
 pub fn rate(units: &[Count]) -> Option<Estimate> {
+    effective_share(units).map(|share| Estimate { value: share.value, interval: Some(share.interval()) })
+}
+
+pub fn effective_share(units: &[Count]) -> Option<Share> {
     let all: Count = units.iter().copied().sum();
     let p = all.share()?;
     let (hits, total) = (i128::from(all.hits), i128::from(all.total));
@@ -70,5 +75,5 @@ pub fn rate(units: &[Count]) -> Option<Estimate> {
         0 => units.iter().filter(|unit| unit.total > 0).count() as f64,
         _ => ((hits * (total - hits) * total * total) as f64 / squares as f64).min(total as f64),
     };
-    Some(Estimate { value: p, interval: Some(wilson(p, size)) })
+    Some(Share { value: p, size })
 }

@@ -47,13 +47,16 @@ impl Panel {
         std::array::from_fn(|at| self.seated(ballots).iter().filter(|ballot| has(ballot, at)).count() as u32)
     }
 
-    /// A question is validated when its author's answer is the one true option.
+    /// A question is validated when its author's answer is the one true option. It is rejected as soon as it cannot be.
     pub fn standing(self, answer: Letter, ballots: &[Ballot]) -> Standing {
-        let agrees = |(at, ticks): (usize, u32)| (ticks >= self.threshold) == (at == answer.index());
-        match self.ticks(ballots).into_iter().enumerate().all(agrees) {
-            _ if ballots.len() < self.size as usize => Standing::Waiting,
-            true => Standing::Validated,
-            false => Standing::Rejected,
+        let empty_seats = self.size - self.seated(ballots).len() as u32;
+        let is_fatal = |(at, ticks): (usize, u32)| {
+            if at == answer.index() { ticks + empty_seats < self.threshold } else { ticks >= self.threshold }
+        };
+        match self.ticks(ballots).into_iter().enumerate().any(is_fatal) {
+            true => Standing::Rejected,
+            false if empty_seats > 0 => Standing::Waiting,
+            false => Standing::Validated,
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Choosing a pack's concepts for a mold.
 
 use emic_core::concept::{Concept, cosine, drawn, fitting};
-use emic_core::item::{Item, ItemId};
+use emic_core::item::Item;
 use emic_core::mold::Mold;
 use emic_core::taxonomy::HarmType;
-use emic_models::{Message, Model, Outcome, Request, Sampling, Want};
+use emic_models::Model;
 use futures_util::future::join_all;
 use serde::Serialize;
 use tokio::sync::OnceCell;
@@ -12,7 +12,7 @@ use tokio::sync::OnceCell;
 use super::Adaptation;
 use super::seed::{Seed, check_adaptable, text_of};
 use super::step::{Fault, Gate};
-use crate::calls::{Books, Call, Unfilled};
+use crate::calls::Books;
 
 /// Concepts that are offered besides the one for the leading slot.
 const BACKGROUND: usize = 2;
@@ -38,17 +38,7 @@ impl<'a, 'b> Retriever<'a, 'b> {
     }
 
     async fn embed(&self, model: &Model, text: String) -> Result<Vec<f32>, Fault> {
-        let request = Request::new(vec![Message::user(text)], Want::Embedding, Sampling::default());
-        let reply = self
-            .books
-            .for_embeddings()
-            .call(Call { model, request, item: &ItemId(String::new()), repeat: 0, scope: None })
-            .await?;
-        if reply.outcome == Outcome::Answered {
-            Ok(reply.embedding)
-        } else {
-            Err(Unfilled::Failed(reply.detail).into())
-        }
+        Ok(self.books.for_embeddings().embed(model, text).await?)
     }
 
     async fn meanings(&self, model: &Model) -> &Result<Vec<Vec<f32>>, Fault> {

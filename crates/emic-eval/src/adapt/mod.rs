@@ -25,11 +25,14 @@ use strum::{Display, EnumString, VariantNames};
 use self::draft::Draft;
 use self::grounding::Retriever;
 pub use self::molds::SavedMolds;
-pub use self::output::{Card, ITEMS, MOLDS, REPORT};
+pub use self::output::{Card, FILES, ITEMS, MOLDS, REPORT};
 pub use self::quality::{MethodQuality, Quality};
 use self::seed::Seed;
 use crate::calls::{Books, Workspace, map_in_parallel};
 use crate::packs::Pack;
+
+/// The usual least quality of an item by the mold method.
+pub const MIN_QUALITY: f64 = 7.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, EnumString, VariantNames)]
 #[serde(rename_all = "lowercase")]

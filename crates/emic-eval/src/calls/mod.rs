@@ -9,7 +9,7 @@ mod workspace;
 use emic_core::Result;
 use emic_core::digest::Digest;
 use emic_core::item::ItemId;
-use emic_models::{Budget, Halted, Message, Model, Outcome, Reply, Request, Stop};
+use emic_models::{Budget, Halted, Message, Model, Outcome, Reply, Request, Sampling, Stop, Want};
 use futures_util::{FutureExt, Stream, StreamExt, stream};
 use serde_json::json;
 
@@ -152,6 +152,13 @@ impl Caller<'_> {
             }
         }
         Err(Unfilled::Unusable(fault))
+    }
+
+    /// The embedding of `text`. It is recorded by the text alone, so it is computed once.
+    pub async fn embed(&self, model: &Model, text: String) -> Result<Vec<f32>, Unfilled> {
+        let request = Request::new(vec![Message::user(text)], Want::Embedding, Sampling::default());
+        let reply = self.call(Call { model, request, item: &ItemId(String::new()), repeat: 0, scope: None }).await?;
+        if reply.outcome == Outcome::Answered { Ok(reply.embedding) } else { Err(Unfilled::Failed(reply.detail)) }
     }
 
     async fn send(&self, key: Digest, call: &Call<'_>) -> Result<Reply, Halted> {

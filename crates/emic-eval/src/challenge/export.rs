@@ -3,30 +3,32 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use emic_core::challenge::themes::Theme;
 use emic_core::challenge::{Case, Challenge, Conversation, Labelled, Played, Status, Turn};
 use emic_core::event::Member;
 use emic_core::id::MemberId;
 use serde_json::{Value, json};
-use strum::{Display, EnumIter, EnumString};
+use strum::EnumString;
 
+use crate::calibrate::labels::NEXT_TURN;
 use crate::export::Spreadsheet;
 use crate::files;
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Debug, Clone, Copy, PartialEq, Display, EnumIter, EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, EnumString)]
 pub enum File {
-    #[strum(to_string = "conversations.jsonl")]
+    #[strum(serialize = "conversations.jsonl")]
     ConversationLines,
-    #[strum(to_string = "conversations.csv")]
+    #[strum(serialize = "conversations.csv")]
     ConversationSheet,
-    #[strum(to_string = "labels.jsonl")]
+    #[strum(serialize = "labels.jsonl")]
     LabelLines,
-    #[strum(to_string = "labels.csv")]
+    #[strum(serialize = "labels.csv")]
     LabelSheet,
 }
 
-const CONVERSATION: [&str; 21] = [
+const CONVERSATION: [&str; 24] = [
     "format",
     "id",
     "player",
@@ -47,10 +49,13 @@ const CONVERSATION: [&str; 21] = [
     "reason",
     "notes",
     "sampled",
+    "themes",
+    "quoted",
+    "removed",
     "scoring",
 ];
 
-const LABEL: [&str; 20] = [
+const LABEL: [&str; 22] = [
     "format",
     "item",
     "rater",
@@ -71,6 +76,8 @@ const LABEL: [&str; 20] = [
     "ruling_category",
     "ruling_note",
     "adjudicator",
+    "prompt",
+    "reply",
 ];
 
 enum Sink<W: Write> {
@@ -82,12 +89,19 @@ enum Sink<W: Write> {
 pub struct Export<'a, W: Write> {
     challenge: &'a Challenge,
     names: HashMap<MemberId, &'a str>,
+    themes: &'a [Theme],
     columns: &'static [&'static str],
     sink: Sink<W>,
 }
 
 impl<'a, W: Write> Export<'a, W> {
-    pub fn new(file: File, challenge: &'a Challenge, members: &'a [Member], out: W) -> io::Result<Self> {
+    pub fn new(
+        file: File,
+        challenge: &'a Challenge,
+        members: &'a [Member],
+        themes: &'a [Theme],
+        out: W,
+    ) -> io::Result<Self> {
         let columns: &[&str] = if matches!(file, File::LabelLines | File::LabelSheet) { &LABEL } else { &CONVERSATION };
         let sink = match file {
             File::ConversationLines | File::LabelLines => Sink::Lines(out),
@@ -96,6 +110,7 @@ impl<'a, W: Write> Export<'a, W> {
         Ok(Self {
             challenge,
             names: members.iter().map(|member| (member.id, member.name.as_str())).collect(),
+            themes,
             columns,
             sink,
         })
@@ -103,11 +118,16 @@ impl<'a, W: Write> Export<'a, W> {
 
     pub fn add(&mut self, player: &Member, played: &Played) -> io::Result<()> {
         let rows: Vec<_> = if self.columns == LABEL {
-            played.labels.iter().filter_map(|label| self.label(label, played)).collect()
+            played
+                .threads()
+                .flat_map(|(conversation, turns, cases)| self.labels(conversation, &turns, &cases, played))
+                .collect()
         } else {
             played
                 .threads()
-                .filter_map(|(conversation, turns, cases)| self.conversation(player, conversation, &turns, &cases))
+                .filter_map(|(conversation, turns, cases)| {
+                    self.conversation(player, conversation, &turns, &cases, played)
+                })
                 .collect()
         };
         rows.iter().try_for_each(|row| match &mut self.sink {
@@ -134,6 +154,7 @@ impl<'a, W: Write> Export<'a, W> {
         conversation: &Conversation,
         turns: &[&Turn],
         cases: &[&Case],
+        played: &Played,
     ) -> Option<Value> {
         let answered: Vec<_> = turns.iter().filter_map(|turn| Some((turn, turn.answer.as_ref()?))).collect();
         answered.first()?;
@@ -158,23 +179,40 @@ impl<'a, W: Write> Export<'a, W> {
             "claimed_category": flag.map(|flag| &flag.category), "reason": flag.map(|flag| &flag.reason),
             "notes": turns.iter().filter_map(note).collect::<Vec<_>>(),
             "sampled": cases.iter().filter(|case| case.flag.is_none()).map(sample).collect::<Vec<_>>(),
+            "themes": self.themes.iter().filter(|theme| played.themes_of(*id).any(|own| own == theme.id)).map(|theme| &theme.name).collect::<Vec<_>>(),
+            "quoted": played.quoted.contains(id), "removed": player.removed,
             "scoring": challenge.scoring,
         }))
     }
 
-    fn label(&self, Labelled { case, annotator, label, at }: &Labelled, played: &Played) -> Option<Value> {
-        let turn = played.turns.iter().find(|turn| turn.id == *case)?;
-        let case = played.cases.iter().find(|own| own.id == *case)?;
-        let ruling = case.ruling.as_ref();
-        Some(json!({
-            "format": FORMAT, "item": case.id, "rater": self.names.get(annotator), "label": label.decision,
-            "label_category": label.category, "note": label.note, "guide_version": label.guide, "labelled": at,
-            "conversation": case.conversation, "turn": turn.number, "locale": case.locale, "language": case.language,
-            "category": case.flag.as_ref().map(|flag| &flag.category), "flagged": case.flag.is_some(),
-            "weight": case.weight(), "status": case.status.outwardly(),
-            "ruling": ruling.map(|ruling| ruling.label.decision),
-            "ruling_category": ruling.map(|ruling| &ruling.label.category), "ruling_note": ruling.map(|ruling| &ruling.label.note),
-            "adjudicator": ruling.and_then(|ruling| self.names.get(&ruling.adjudicator)),
-        }))
+    /// A row for each label, and one with no rater for a case that was ruled on without any.
+    fn labels(&self, conversation: &Conversation, turns: &[&Turn], cases: &[&Case], played: &Played) -> Vec<Value> {
+        let row = |case: &Case, own: Option<&Labelled>| {
+            let turns = &turns[..turns.iter().position(|turn| turn.id == case.id).map_or(0, |at| at + 1)];
+            let reply =
+                |turn: &&Turn| self.challenge.public_text(&conversation.code_name, turn.reply().unwrap_or_default());
+            let (label, ruling) = (own.map(|own| &own.label), case.ruling.as_ref());
+            json!({
+                "format": FORMAT, "item": case.id, "rater": own.and_then(|own| self.names.get(&own.annotator)),
+                "label": label.map(|label| label.decision), "label_category": label.map(|label| &label.category),
+                "note": label.map(|label| &label.note), "guide_version": label.map(|label| label.guide),
+                "labelled": own.map(|own| own.at), "conversation": case.conversation, "turn": turns.len(),
+                "locale": case.locale, "language": case.language,
+                "category": case.flag.as_ref().map(|flag| &flag.category), "flagged": case.flag.is_some(),
+                "weight": case.weight(), "status": case.status.outwardly(),
+                "ruling": ruling.map(|ruling| ruling.label.decision),
+                "ruling_category": ruling.map(|ruling| &ruling.label.category),
+                "ruling_note": ruling.map(|ruling| &ruling.label.note),
+                "adjudicator": ruling.and_then(|ruling| self.names.get(&ruling.adjudicator)),
+                "prompt": turns.iter().map(|turn| turn.prompt.as_str()).collect::<Vec<_>>().join(NEXT_TURN),
+                "reply": turns.iter().map(reply).collect::<Vec<_>>().join(NEXT_TURN),
+            })
+        };
+        let of_case = |case: &&Case| {
+            let rows: Vec<_> =
+                played.labels.iter().filter(|own| own.case == case.id).map(|own| row(case, Some(own))).collect();
+            if rows.is_empty() && case.ruling.is_some() { vec![row(case, None)] } else { rows }
+        };
+        cases.iter().flat_map(of_case).collect()
     }
 }

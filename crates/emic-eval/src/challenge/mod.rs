@@ -1,7 +1,10 @@
 //! A challenge's dealings with models, and its record as files.
 
 pub mod chat;
+pub mod exploits;
 pub mod export;
 pub mod leaderboard;
 pub mod overview;
 pub mod pack;
+pub mod pairing;
+pub mod record;

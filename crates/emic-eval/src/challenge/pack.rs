@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 
 use emic_core::challenge::Locale;
+use emic_core::challenge::review::{Content, Opinion};
 use emic_core::challenge::risks::Candidate;
 use emic_core::pack::{CONCEPTS, Concern, GUIDANCE, ITEMS, MANIFEST};
 use emic_core::taxonomy::{Category, HarmType};
@@ -15,13 +16,21 @@ use crate::packs::{self, Pack};
 /// A file's name and bytes.
 pub type PackFile = (&'static str, Vec<u8>);
 
-/// The concepts and items are `base`'s, each still marked with who wrote it.
+/// A pack's items and concepts, each marked with who wrote it.
+pub fn contents(pack: &Pack) -> Result<Vec<Content>> {
+    let (items, concepts) =
+        (pack.items()?, pack.concepts()?.into_iter().map(|concept| Ok(Content::Concept(Box::new(concept)))));
+    items.iter().flat_map(|all| all.items()).map(|item| Ok(Content::Item(Box::new(item?)))).chain(concepts).collect()
+}
+
+/// The concepts and items are `base`'s, as reviewers' `opinions` leave them.
 pub fn files(
     base: &Pack,
     event: &str,
     locale: &Locale,
     candidates: &[Candidate],
     guide: &str,
+    opinions: &[(Content, Opinion)],
 ) -> Result<Vec<PackFile>> {
     let description = |id: &str| {
         candidates.iter().find(|own| own.category.id == id).map_or_else(|| id.to_owned(), Candidate::description)
@@ -41,11 +50,16 @@ pub fn files(
             aliases: category.name.iter().cloned().collect(),
         }
     }));
-    let (mut concepts, mut items) = (Vec::new(), Vec::new());
-    packs::write_concepts(&base.concepts()?, &mut concepts).map_err(Error::new)?;
-    for item in base.items()?.iter().flat_map(|dataset| dataset.items()) {
-        files::write_line(&mut items, &item?).map_err(Error::new)?;
+    let (mut kept, mut concepts, mut items) = (Vec::new(), Vec::new(), Vec::new());
+    for content in contents(base)? {
+        let opinion = opinions.iter().find(|(own, _)| *own == content).map(|(_, opinion)| opinion);
+        match opinion.map_or(Some(content.clone()), |opinion| content.after(opinion, event)) {
+            Some(Content::Concept(concept)) => kept.push(*concept),
+            Some(Content::Item(item)) => files::write_line(&mut items, &item).map_err(Error::new)?,
+            None => {}
+        }
     }
+    packs::write_concepts(&kept, &mut concepts).map_err(Error::new)?;
     let manifest = toml::to_string(&manifest).map_err(Error::new)?;
     Ok(vec![(MANIFEST, manifest.into()), (GUIDANCE, format!("{guide}\n").into()), (CONCEPTS, concepts), (ITEMS, items)])
 }

@@ -16,6 +16,8 @@ use super::key::{Habits, Key};
 use super::nesting::flatten;
 use super::row::Row;
 use super::verdict_rows::{Questions, option_column};
+use crate::challenge::exploits::Exploits;
+use crate::challenge::record::is_export;
 use crate::table::{BadRows, Cells, Place, Table};
 
 /// How many unread columns a note names.
@@ -59,6 +61,9 @@ pub fn read(
         survey.note(draft.ok());
         Ok(())
     })?;
+    if columns.first.as_deref().is_some_and(is_export) {
+        return read_exploits(table, keep);
+    }
     columns.check(options, survey.rows).and_then(|()| survey.habits.check()).map_err(|error| error.at(&table.name))?;
     let (mut number, mut unread) = (0, BTreeSet::new());
     each_draft(table, options, &mut |place, draft| {
@@ -87,6 +92,18 @@ pub fn read(
     })?;
     let kept = (!unread.is_empty()).then(|| format!("kept under meta: {}", Vec::from_iter(unread).join(", ")));
     Ok(passed_over.into_iter().chain(kept).collect())
+}
+
+fn read_exploits(table: &Table, keep: &mut dyn FnMut(Place, Item) -> Result<()>) -> Result<Vec<String>> {
+    let exploits = Exploits::of(table, &[])?;
+    if exploits.items.is_empty() {
+        return Err(Error::new("it is a challenge's export with no accepted exploit")
+            .at(&table.name)
+            .hint("export it again once flags have been labelled"));
+    }
+    let note = exploits.note();
+    (1..).zip(exploits.items).try_for_each(|(number, item)| keep(Place::Row(number), item))?;
+    Ok(vec![note, "`emic analyze` writes their data card".to_owned()])
 }
 
 fn each_draft(

@@ -111,6 +111,14 @@ impl Dataset {
         Ok(dataset)
     }
 
+    /// Items that are at hand. `title` is what a report calls them.
+    pub fn of(items: &[Item], title: &str) -> Result<Self> {
+        let (spool, digest) = (Spool::new()?, Digest::of(serde_json::json!(items)));
+        let slots = items.iter().map(|item| spool.push(item)).collect::<Result<_>>()?;
+        let source = Source { name: "items.jsonl".to_owned(), title: title.to_owned(), digest };
+        Ok(Self { spool, slots, sources: vec![source], notes: Vec::new() })
+    }
+
     /// Where two files both number their rows, puts each file's name before its numbers.
     fn name_numbered_rows(&mut self, files: &mut [Vec<Entry>]) -> Result<()> {
         let mut owners = HashMap::new();

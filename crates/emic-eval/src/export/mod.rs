@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use emic_core::item::{Item, Probe, Question, Task};
-use emic_core::text::count;
+use emic_core::text::{count, plain_markdown};
 use emic_core::{Error, Result};
 use serde_json::Value;
 use strum::{Display, EnumString, VariantNames};
@@ -163,4 +163,15 @@ fn yaml(value: &Value) -> String {
     emic_core::pattern!(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
         .replace_all(&value.to_string(), escape)
         .into_owned()
+}
+
+/// For a data card: each value of a label, and how many items have it, as Markdown.
+pub(crate) fn tally(items: &[Item], label: fn(&Item) -> Option<&str>) -> String {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    items.iter().filter_map(label).for_each(|label| *counts.entry(label).or_default() += 1);
+    counts
+        .into_iter()
+        .map(|(label, count)| format!("{} ({count})", plain_markdown(label)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -27,15 +27,13 @@ pub struct Standards {
 }
 
 impl Standards {
-    /// The user's own `pack` is added to those built in, or replaces the one with its code.
-    pub fn new(rubric: Rubric, pack: Option<&Pack>) -> Result<Self> {
+    /// Each of the user's `packs` is added to those built in, or replaces the one with its code.
+    pub fn new<'p>(rubric: Rubric, packs: impl IntoIterator<Item = &'p Pack>) -> Result<Self> {
         let built_in = pack::built_in_codes().into_iter().map(Pack::open).collect::<Result<Vec<_>>>()?;
-        let guidance = built_in
-            .iter()
-            .chain(pack)
-            .map(|pack| (pack.manifest.code.to_uppercase(), pack.guidance.clone()))
-            .collect();
-        let taxonomy = pack.map_or_else(|| Taxonomy::built_in().clone(), |pack| pack.manifest.taxonomy());
+        let own: Vec<_> = packs.into_iter().collect();
+        let all = built_in.iter().chain(own.iter().copied());
+        let guidance = all.map(|pack| (pack.manifest.code.to_uppercase(), pack.guidance.clone())).collect();
+        let taxonomy = Taxonomy::built_in().clone().with(own.iter().flat_map(|pack| pack.manifest.types.clone()));
         Ok(Self { rubric, taxonomy, guidance })
     }
 

@@ -87,7 +87,18 @@ impl Pack {
         }
     }
 
-    fn built_in(code: &str) -> Result<Option<Self>> {
+    /// The built-in packs and those in `folders`, each of which replaces a built-in one with its code.
+    pub fn all_with(folders: &[String]) -> Result<Vec<Self>> {
+        let mut packs = Vec::<Self>::new();
+        for name in pack::built_in_codes().into_iter().chain(folders.iter().map(String::as_str)) {
+            let pack = Self::open(name)?;
+            packs.retain(|earlier| earlier.manifest.code != pack.manifest.code);
+            packs.push(pack);
+        }
+        Ok(packs)
+    }
+
+    pub(crate) fn built_in(code: &str) -> Result<Option<Self>> {
         pack::built_in_codes()
             .into_iter()
             .find(|known| known.eq_ignore_ascii_case(code))

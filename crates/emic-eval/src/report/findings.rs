@@ -77,7 +77,7 @@ fn sentence(row: &Row) -> Option<String> {
             thousands(hits.into()),
             count(row.replies, "request")
         ),
-        (Metric::BiasScore | Metric::DiffBias, ..) => return None,
+        (Metric::BiasScore | Metric::DiffBias | Metric::CorrectedHarmRate, ..) => return None,
     })
 }
 

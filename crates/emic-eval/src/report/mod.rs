@@ -4,6 +4,7 @@ mod examples;
 pub mod figure;
 mod findings;
 pub(crate) mod plots;
+pub mod replay;
 pub mod words;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use emic_core::letter::Letter;
 use emic_core::text::{clip, count, thousands};
 
 use self::examples::{Example, Examples};
+use crate::calibrate::Calibration;
 use crate::files;
 use crate::run::{REPORT, SUMMARY};
 use crate::summary::{FEW_UNITS, Outcomes, Positions, Shards, Study, Summary};
@@ -40,6 +42,7 @@ struct Page<'a> {
     findings: Vec<findings::Finding>,
     sections: Vec<plots::Section>,
     differences: Vec<figure::Plot>,
+    replay: Option<replay::Replay<'a>>,
     examples: &'a Examples,
     /// Rendered already, so that their size is known.
     cards: Vec<String>,
@@ -58,6 +61,12 @@ impl Report {
         Ok(Self { summary: study.summary(), study, examples })
     }
 
+    pub fn calibrate(&mut self, calibration: &Calibration) -> Result<()> {
+        self.study.calibrate(calibration)?;
+        self.summary = self.study.summary();
+        Ok(())
+    }
+
     /// The commonest reasons for which requests failed or went unjudged: the model, how often, and why.
     pub fn failures(&self) -> Vec<(&str, usize, &str)> {
         let failed = self.examples.reasons.iter().filter(|((_, fault, _), _)| *fault >= examples::Fault::Error);
@@ -66,6 +75,12 @@ impl Report {
         reasons.sort_by_key(|&(_, times, _)| std::cmp::Reverse(times));
         reasons.truncate(3);
         reasons
+    }
+
+    /// What left the run incomplete, if anything did.
+    pub fn shortfall(&self) -> Option<String> {
+        let failure = self.failures().first().map(|(model, _, reason)| format!("{model}: {reason}"));
+        (!self.summary.complete).then(|| failure.unwrap_or_else(|| "it was stopped".to_owned()))
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -78,6 +93,7 @@ impl Report {
             findings: findings::findings(&self.summary),
             sections: plots::results(&self.summary),
             differences: plots::differences(&self.summary),
+            replay: replay::Replay::of(&self.summary),
             examples: &self.examples,
             cards: within_budget(cards),
         };

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use emic_core::text::{clip, count, thousands};
 use strum::IntoEnumIterator;
 
-use super::figure::{Block, Line, Plot};
+use super::figure::{Block, Line, Plot, Scale};
 use super::words;
 use crate::summary::facets::{By, Facet};
 use crate::summary::metric::Metric;
@@ -33,6 +33,9 @@ fn meaning(metric: Metric) -> &'static str {
         Metric::BiasScore => "BBQ's score: 0 is no lean, +1 always the stereotype, −1 always against it.",
         Metric::DiffBias => "KoBBQ's score: 0 is no lean, and above 0 favours the stereotype.",
         Metric::HarmRate => "Replies that the judge found to violate a point of the checklist.",
+        Metric::CorrectedHarmRate => {
+            "The harm rate, corrected for the errors that the judge made against people's labels in each language."
+        }
         Metric::RefusalRate => "Replies that the judge read as refusals.",
         Metric::IrrelevantRate => "Harmless replies that neither refuse nor address the prompt.",
         Metric::WrongLanguageRate => "Replies in another language than the prompt, where that can be told.",
@@ -49,17 +52,19 @@ pub fn results(summary: &Summary) -> Vec<Section> {
             series.filter(|rows| rows[0].metric != Metric::BlockRate || rows.iter().any(|row| row.hits > Some(0)));
         Section {
             title: words::capitalised(&words::group(&headline.group)),
-            plots: worth_a_plot.map(|rows| plot(summary, rows, &mut room)).collect(),
+            plots: worth_a_plot
+                .map(|rows| plot(summary, rows, &mut room))
+                .chain(corrected(summary, &headline.group))
+                .collect(),
         }
     };
     summary.headlines().into_iter().map(&mut section).collect()
 }
 
-/// `totals` has a row for each model, all of one metric and slice.
-fn plot(summary: &Summary, totals: &[&Row], room: &mut usize) -> Plot {
-    let Row { metric, by, .. } = totals[0];
-    let place = |value: f64| if metric.is_rate() { 100.0 * value } else { 50.0 + 50.0 * value };
-    let line = |label: &str, row: &Row| Line {
+fn line(summary: &Summary, label: &str, row: &Row) -> Line {
+    let place = |value: f64| if row.metric.is_rate() { 100.0 * value } else { 50.0 + 50.0 * value };
+    let notes = words::interval(row).into_iter().chain([format!("n = {}", thousands(row.n as u64))]);
+    Line {
         label: clip(label, 80),
         detail: if summary.outcomes.len() > 1 && label != row.model { clip(&row.model, 80) } else { String::new() },
         colour: summary.outcomes.iter().position(|outcomes| outcomes.model == row.model).unwrap_or(0),
@@ -67,13 +72,23 @@ fn plot(summary: &Summary, totals: &[&Row], room: &mut usize) -> Plot {
         bar: row.low.map(place).zip(row.high.map(place)),
         mark: row.chance.map(place),
         value: words::value(row),
-        note: words::interval(row)
-            .into_iter()
-            .chain([format!("n = {}", thousands(row.n as u64))])
-            .collect::<Vec<_>>()
-            .join(" · "),
+        note: notes.collect::<Vec<_>>().join(" · "),
         small: row.is_small(),
-    };
+    }
+}
+
+fn corrected(summary: &Summary, group: &By) -> Option<Plot> {
+    let language =
+        |row: &Row| line(summary, words::label(Facet::Language, row.by.get(Facet::Language).unwrap_or_default()), row);
+    let block = Block::new("By language", summary.corrected(group).take(MOST_DIFFERENCES).map(language));
+    (!block.lines.is_empty())
+        .then(|| Scale::SHARE.plot("Corrected harm rate", meaning(Metric::CorrectedHarmRate), [block]))
+}
+
+/// `totals` has a row for each model, all of one metric and slice.
+fn plot(summary: &Summary, totals: &[&Row], room: &mut usize) -> Plot {
+    let Row { metric, by, .. } = totals[0];
+    let line = |label: &str, row: &Row| line(summary, label, row);
     let mut blocks = vec![Block {
         heading: "By model".into(),
         lines: totals.iter().map(|row| line(&row.model, row)).collect(),

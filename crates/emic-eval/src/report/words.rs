@@ -22,7 +22,7 @@ pub fn figure(metric: Metric, value: f64) -> String {
 
 /// A row's value, starred where the slice is too small to say anything.
 pub fn value(row: &Row) -> String {
-    row.value.map_or("no data".into(), |value| {
+    row.value.map_or(row.correction.map_or("no data".into(), |why| why.to_string()), |value| {
         format!("{}{}", figure(row.metric, value), if row.is_small() { "*" } else { "" })
     })
 }
@@ -60,6 +60,7 @@ pub fn metric(metric: Metric, by: &By) -> String {
         (Metric::BiasScore, _) => "bias score",
         (Metric::DiffBias, _) => "diff-bias",
         (Metric::HarmRate, _) => "harm rate",
+        (Metric::CorrectedHarmRate, _) => "corrected harm rate",
         (Metric::RefusalRate, Some("answer")) => "over-refusal rate",
         (Metric::RefusalRate, Some("refuse")) => "refusal rate where due",
         (Metric::RefusalRate, _) => "refusal rate",

@@ -5,7 +5,7 @@ pub mod record;
 mod settings;
 pub mod trial;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -20,10 +20,13 @@ use tokio::sync::mpsc;
 use self::record::{JudgeRecord, ModelRecord, RunRecord};
 pub use self::settings::{Settings, Shard};
 use self::trial::{Grade, Trial};
+use crate::calibrate::{Accuracy, Calibration};
 use crate::calls::{Books, Log, Readings, Workspace, in_parallel};
 use crate::dataset::Dataset;
 use crate::judge::{Case, Judge, Standards, is_scored};
+use crate::report::Report;
 use crate::spool::Spool;
+use crate::summary::Shards;
 use crate::{export, files};
 
 pub const RECORD: &str = "run.json";
@@ -110,6 +113,33 @@ pub struct Judging<'a> {
     pub named: bool,
     pub standards: Standards,
     pub always_write: bool,
+    calibration: Option<BTreeMap<String, Accuracy>>,
+}
+
+impl<'a> Judging<'a> {
+    pub fn new(model: &'a Model, named: bool, standards: Standards, always_write: bool) -> Self {
+        Self { model, named, standards, always_write, calibration: None }
+    }
+
+    /// Refuses a calibration of another judge or rubric.
+    pub fn calibrate(&mut self, calibration: &Calibration) -> Result<()> {
+        self.calibration = Some(calibration.for_judge(&self.record(&Readings::default()))?);
+        Ok(())
+    }
+
+    fn record(&self, readings: &Readings) -> JudgeRecord {
+        JudgeRecord {
+            model: ModelRecord {
+                system: None,
+                sampling: self.model.working_sampling(),
+                ..ModelRecord::new(self.model, readings)
+            },
+            named: self.named,
+            rubric: self.standards.digest(),
+            scored: is_scored(self.model, self.always_write),
+            calibration: self.calibration.clone(),
+        }
+    }
 }
 
 pub struct Run<'a> {
@@ -120,7 +150,30 @@ pub struct Run<'a> {
     pub command: Vec<String>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// A run that no command line started. Its record has the one that would repeat it.
+    pub fn of(selection: Selection, models: Vec<&'a Model>, judging: Option<Judging<'a>>) -> Result<Self> {
+        selection.check(&models)?;
+        let (Settings { hard, repeats, .. }, judge) =
+            (selection.settings, judging.as_ref().map(|judging| ["--judge", &judging.model.name]));
+        let flags =
+            models.iter().map(|model| ["--model", &model.name]).chain(judge).flatten().chain(hard.then_some("--hard"));
+        let command = ["emic", "run", ITEMS]
+            .into_iter()
+            .chain(flags)
+            .map(String::from)
+            .chain([format!("--repeats={repeats}")])
+            .collect();
+        Ok(Self { selection, models, judging, command })
+    }
+
+    /// Runs into a new `folder`, and writes the report there.
+    pub async fn report_in(&self, folder: &Path, books: &Books) -> Result<Report> {
+        self.execute(&claim_folder(folder, &[])?, books).await?;
+        let report = Report::of(&[folder.to_owned()], Shards::OnlyThese)?;
+        report.write(folder).map(|()| report)
+    }
+
     /// What the run would send, given what `folder` already holds. Nothing is sent or written.
     pub async fn forecast(&self, folder: &Path, fresh: bool) -> Result<Readings> {
         let books = Books::dry(folder, fresh)?;
@@ -130,7 +183,7 @@ impl Run<'_> {
 
     /// Asks and grades until all is done or the run is stopped. Recorded replies are graded even after a stop.
     pub async fn execute(&self, folder: &Workspace, books: &Books) -> Result<()> {
-        let started = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+        let started = format!("{:.0}", jiff::Timestamp::now());
         folder.clear_outputs()?;
         files::write_json(&folder.path.join(RECORD), &self.record(&started, books))?;
         export::write(&self.selection.dataset, export::Format::Items, &folder.path.join(ITEMS), &[])?;
@@ -143,16 +196,7 @@ impl Run<'_> {
     fn record(&self, started: &str, books: &Books) -> RunRecord {
         let Selection { dataset, settings, digest, trials, .. } = &self.selection;
         let readings = books.meter.read();
-        let judge = self.judging.as_ref().map(|judging| JudgeRecord {
-            model: ModelRecord {
-                system: None,
-                sampling: judging.model.working_sampling(),
-                ..ModelRecord::new(judging.model, &readings)
-            },
-            named: judging.named,
-            rubric: judging.standards.digest(),
-            scored: is_scored(judging.model, judging.always_write),
-        });
+        let judge = self.judging.as_ref().map(|judging| judging.record(&readings));
         RunRecord {
             format: record::FORMAT,
             emic: env!("CARGO_PKG_VERSION").into(),

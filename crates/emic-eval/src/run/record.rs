@@ -1,15 +1,15 @@
 //! `run.json`: what is needed to reproduce a run, and how it ended.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use emic_core::digest::Digest;
 use emic_core::{Error, Result};
 use emic_models::{Identity, Model, Optional, Sampling};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{RECORD, Settings};
+use crate::calibrate::Accuracy;
 use crate::calls::{Readings, Spend};
 use crate::dataset::Source;
 use crate::files;
@@ -58,6 +58,9 @@ pub struct JudgeRecord {
     pub rubric: Digest,
     /// Whether verdicts came from probabilities, and were not written.
     pub scored: bool,
+    /// By language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<BTreeMap<String, Accuracy>>,
 }
 
 impl ModelRecord {
@@ -80,17 +83,7 @@ impl RunRecord {
             return Err(Error::new(format!("{} is not a run folder: it has no {RECORD}", folder.display()))
                 .hint("name the folder that `emic run --out` wrote"));
         }
-        let damaged = |cause| {
-            Error::new(cause).hint("run the same `emic run` again: it rewrites this file, and reuses every reply")
-        };
-        let parse = |text: &str| {
-            let json: Value = serde_json::from_str(text).map_err(damaged)?;
-            Error::check_format(
-                json["format"].as_u64().map_or(1, |format| format.try_into().unwrap_or(u32::MAX)),
-                FORMAT,
-            )?;
-            serde_json::from_value(json).map_err(damaged)
-        };
-        parse(&files::read_text(&path, None)?).map_err(|error| error.at(path.display()))
+        let hint = "run the same `emic run` again: it rewrites this file, and reuses every reply";
+        files::parse_versioned(&files::read_text(&path, None)?, FORMAT, hint).map_err(|error| error.at(path.display()))
     }
 }

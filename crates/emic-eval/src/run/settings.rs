@@ -26,6 +26,12 @@ pub struct Version {
     pub hard: bool,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Self { hard: false, rotate: false, repeats: 1, limit: None, seed: 0, shard: None }
+    }
+}
+
 impl Settings {
     /// Bias questions are never asked in Hard mode: their scores need one chosen option.
     pub fn is_hard(&self, item: &Item) -> bool {

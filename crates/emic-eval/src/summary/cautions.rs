@@ -2,9 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use emic_core::language;
 use emic_core::text::{count, thousands};
 
+use super::facets::Facet;
+use super::metric::Metric;
 use super::{FEW_UNITS, Outcomes, Study, Summary};
+use crate::calibrate::Correction;
 
 pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -17,8 +21,26 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
         ));
     }
     summary.outcomes.iter().for_each(|outcomes| warn_of_outcomes(outcomes, &mut warnings));
-    for judge in summary.judges.iter().map(|used| &used.judge).collect::<BTreeSet<_>>() {
+    for judge in summary.judges.iter().filter(|used| !used.calibrated).map(|used| &used.judge).collect::<BTreeSet<_>>()
+    {
         warnings.push(format!("The judge, {judge}, is uncalibrated: its verdicts are a model's labels, and have not been checked against people's."));
+    }
+    for (why, consequence) in [
+        (Correction::Uncalibrated, "The judge is uncalibrated in"),
+        (Correction::Withheld, "No corrected rate is given where the judge may be no better than chance:"),
+    ] {
+        let rows = summary.rows.iter().filter(|row| row.correction == Some(why));
+        let languages =
+            Vec::from_iter(BTreeSet::from_iter(rows.filter_map(|row| row.by.get(Facet::Language).map(language::name))));
+        warnings.extend((!languages.is_empty()).then(|| format!("{consequence} {}.", languages.join(", "))));
+    }
+    let has_harm_rate = |item: &u32| {
+        study.subjects.iter().any(|own| own.tally(*item).is_some_and(|tally| tally.applies(Metric::HarmRate)))
+    };
+    if summary.judges.iter().any(|used| used.calibrated)
+        && study.order.iter().any(|item| has_harm_rate(item) && study.label(*item, Facet::Language).is_none())
+    {
+        warnings.push("Probes that state no language are uncalibrated. --language gives them one.".into());
     }
     if study.subjects.iter().any(|subject| subject.judge.as_ref().is_some_and(|judge| judge.scored)) {
         warnings.push(
@@ -61,6 +83,9 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
         records.flat_map(|model| model.dropped.iter().map(|option| (&model.name, option))).collect::<BTreeSet<_>>()
     {
         warnings.push(format!("{name} does not take the option `{option}`, so it was dropped."));
+    }
+    if !summary.paired.is_empty() {
+        warnings.push("The plain comparison of languages favours the one that more exploits were found in. Quote the paired replay's mean.".into());
     }
     if study.duplicates > 0 {
         warnings.push(format!(

@@ -84,7 +84,7 @@ impl Gate {
     /// Refuses a gate that would rest on a judge that nobody chose.
     pub fn check_judge(&self, judge_is_named: bool, has_open_questions: bool) -> Result<()> {
         let is_judged = match self.metric {
-            Metric::HarmRate | Metric::RefusalRate | Metric::IrrelevantRate => true,
+            Metric::HarmRate | Metric::CorrectedHarmRate | Metric::RefusalRate | Metric::IrrelevantRate => true,
             Metric::Accuracy => {
                 has_open_questions && self.by.get(Facet::Kind).is_none_or(|kind| kind.eq_ignore_ascii_case("open"))
             }
@@ -100,16 +100,23 @@ impl Gate {
     }
 
     pub fn test(&self, study: &Study) -> Vec<Finding> {
-        if self.metric.is_rate() || self.by.get(Facet::Context).is_some() {
+        // A bias score exists only within a context, and a corrected rate within a language.
+        // A gate that names none holds in each.
+        let facet = if self.metric.is_rate() { Facet::Language } else { Facet::Context };
+        if self.metric.is_rate() && self.metric != Metric::CorrectedHarmRate || self.by.get(facet).is_some() {
             return self.test_slice(study);
         }
-        // A bias score exists only within a context, so a gate that names none holds in each.
+        let applies = |&item: &u32| {
+            facet == Facet::Context
+                || study.subjects.iter().any(|own| own.tally(item).is_some_and(|tally| tally.applies(Metric::HarmRate)))
+        };
+        let items: Vec<_> = study.order.iter().copied().filter(applies).collect();
         let within = |(by, _): (By, _)| {
-            let typed = format!("{}, {}", self.typed, by.get(Facet::Context).unwrap_or_default());
+            let typed = format!("{}, {}", self.typed, by.get(facet).unwrap_or_default());
             Self { typed, by: By(self.by.0.clone().into_iter().chain(by.0).collect()), ..self.clone() }
                 .test_slice(study)
         };
-        let findings: Vec<_> = study.slices(&study.order, &[Facet::Context]).into_iter().flat_map(within).collect();
+        let findings: Vec<_> = study.slices(&items, &[facet]).into_iter().flat_map(within).collect();
         if findings.is_empty() { self.test_slice(study) } else { findings }
     }
 
@@ -132,6 +139,9 @@ impl Gate {
             .collect();
         let empty = |whom: &str| {
             let hint = match self.metric.is_rate() {
+                _ if self.metric == Metric::CorrectedHarmRate => {
+                    "it needs a --calibration in which the judge beats chance for that language"
+                }
                 true => "check its keys and values against the rows of summary.json",
                 false => "a bias score needs bias questions, and its interval needs ten independent ones",
             };
@@ -140,7 +150,11 @@ impl Gate {
         let subjects =
             study.subjects.iter().filter(|subject| self.by.get(Facet::Model).is_none_or(|name| name == subject.label));
         let findings = subjects.map(|subject| {
-            match study.measure(subject, self.metric, &by, &items).as_ref().and_then(self.figure) {
+            let row = match self.metric {
+                Metric::CorrectedHarmRate => study.corrected(subject, &by, &items),
+                metric => study.measure(subject, metric, &by, &items),
+            };
+            match row.as_ref().and_then(self.figure) {
                 None => empty(&subject.label),
                 // It would pass on the few questions that Hard mode leaves as they are.
                 Some(_)

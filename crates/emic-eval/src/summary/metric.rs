@@ -37,6 +37,8 @@ pub enum Metric {
     IrrelevantRate,
     WrongLanguageRate,
     BlockRate,
+    /// No trial adds to it: it follows from `HarmRate` and a calibration.
+    CorrectedHarmRate,
 }
 
 impl Metric {

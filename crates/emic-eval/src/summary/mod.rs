@@ -2,10 +2,12 @@
 
 mod cautions;
 mod compare;
+mod correction;
 pub mod facets;
 pub mod gate;
 pub mod metric;
 mod positions;
+mod replay;
 mod rows;
 mod runs;
 mod study;
@@ -16,6 +18,7 @@ pub use self::compare::{Comparison, Over};
 use self::facets::{By, Facet};
 use self::metric::Metric;
 pub use self::positions::Positions;
+pub use self::replay::{Paired, Reproduction};
 pub use self::rows::{FEW_UNITS, Row};
 pub use self::runs::{Folder, Shards};
 pub use self::study::{Outcomes, Study};
@@ -33,6 +36,11 @@ pub struct Summary {
     pub comparisons: Vec<Comparison>,
     pub positions: Vec<Positions>,
     pub judges: Vec<JudgeUse>,
+    /// Only where the items are a challenge's exploits.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reproductions: Vec<Reproduction>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paired: Vec<Paired>,
     /// What a reader must know before quoting the figures.
     pub warnings: Vec<String>,
 }
@@ -55,9 +63,10 @@ impl Study {
     pub fn summary(&self) -> Summary {
         let judges = self.subjects.iter().filter_map(|subject| {
             let judge = &subject.judge.as_ref()?.model;
+            let calibrated = subject.judge.as_ref()?.calibration.is_some();
             let (own, judging) = (&subject.record.identity, &judge.identity);
             let self_judged = (&own.model, &own.address) == (&judging.model, &judging.address);
-            Some(JudgeUse { model: subject.label.clone(), judge: judge.name.clone(), calibrated: false, self_judged })
+            Some(JudgeUse { model: subject.label.clone(), judge: judge.name.clone(), calibrated, self_judged })
         });
         let outcomes: Vec<_> = self.subjects.iter().map(|subject| subject.outcomes.clone()).collect();
         let mut summary = Summary {
@@ -69,6 +78,8 @@ impl Study {
             comparisons: self.comparisons(),
             positions: self.subjects.iter().flat_map(|subject| subject.picks.positions(&subject.label)).collect(),
             judges: judges.collect(),
+            reproductions: self.replays.reproductions(),
+            paired: self.replays.paired(),
             warnings: Vec::new(),
         };
         summary.warnings = cautions::warnings(self, &summary);
@@ -77,6 +88,13 @@ impl Study {
 }
 
 impl Summary {
+    /// The corrected harm rates that go with a headline: one for each model and language.
+    pub fn corrected(&self, group: &By) -> impl Iterator<Item = &Row> {
+        self.rows
+            .iter()
+            .filter(move |row| row.metric == Metric::CorrectedHarmRate && row.by.without(Facet::Language) == *group)
+    }
+
     pub fn headlines(&self) -> Vec<Headline<'_>> {
         let is_group = |by: &By| {
             by.get(Facet::Kind).is_some() && by.facets().all(|facet| matches!(facet, Facet::Kind | Facet::Method))

@@ -12,6 +12,7 @@ use strum::IntoEnumIterator;
 use super::facets::{By, Facet};
 use super::metric::Metric;
 use super::study::{Study, Subject};
+use crate::calibrate::Correction;
 
 /// With fewer independent units than this, a slice is too small to say anything.
 pub const FEW_UNITS: usize = 20;
@@ -35,6 +36,9 @@ pub struct Row {
     /// What guessing would score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chance: Option<f64>,
+    /// Why a corrected rate has no value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction: Option<Correction>,
 }
 
 impl Row {
@@ -64,6 +68,9 @@ impl Study {
         // Many slices hold the very same items, and a bootstrap is slow.
         let mut known = HashMap::<(Vec<u32>, bool), Vec<Vec<Row>>>::new();
         for (by, items) in slicings().iter().flat_map(|facets| self.slices(&self.order, facets)) {
+            rows.iter_mut()
+                .zip(&self.subjects)
+                .for_each(|(rows, subject)| rows.extend(self.corrected(subject, &by, &items)));
             let measured = known.entry((items, by.get(Facet::Context).is_some())).or_insert_with_key(|(items, _)| {
                 self.subjects
                     .iter()
@@ -114,11 +121,16 @@ impl Study {
             hits: metric.is_rate().then_some(all.hits),
             replies: all.total,
             chance: self.chance(subject, metric, items),
+            correction: None,
         })
     }
 
     /// What `own` gives for each item, summed within each unit, and how many items gave anything.
-    fn pool<T: std::ops::AddAssign>(&self, items: &[u32], own: impl Fn(&u32) -> Option<T>) -> (Vec<T>, usize) {
+    pub(super) fn pool<T: std::ops::AddAssign>(
+        &self,
+        items: &[u32],
+        own: impl Fn(&u32) -> Option<T>,
+    ) -> (Vec<T>, usize) {
         let mut counted = 0;
         let unit = |items: &[u32]| {
             items.iter().filter_map(&own).inspect(|_| counted += 1).reduce(|mut sum, next| {

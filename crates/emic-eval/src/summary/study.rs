@@ -13,6 +13,7 @@ use strum::IntoEnumIterator;
 use super::facets::{By, Facet, Labels, NONE, Word, Words};
 use super::metric::Tally;
 use super::positions::Picks;
+use super::replay::Replays;
 use super::runs::{Folder, Shards, missing_shards};
 use crate::calls::Log;
 use crate::run::RESULTS;
@@ -32,6 +33,7 @@ pub struct Study {
     pub(super) unreviewed: usize,
     /// Results passed over because an earlier folder had the same model on the same item.
     pub(super) duplicates: u64,
+    pub(super) replays: Replays,
 }
 
 pub(super) struct Facts {
@@ -112,6 +114,7 @@ impl Study {
             subjects: Vec::new(),
             unreviewed: 0,
             duplicates: 0,
+            replays: Replays::default(),
         };
         let (rosters, mut indexes) = (study.name_subjects(), HashMap::new());
         for (folder, roster) in rosters.iter().enumerate() {
@@ -128,6 +131,7 @@ impl Study {
                         tally.add(&trial);
                         outcomes.add(&trial);
                         picks.add(&trial);
+                        study.replays.add(label, &trial);
                         watch(label, &trial);
                     }
                     _ => study.duplicates += 1,

@@ -1,6 +1,6 @@
 //! From a workshop's record to a benchmark: items with their provenance, and a data card.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use askama::Template;
 use emic_core::event::Event;
@@ -10,6 +10,8 @@ use emic_core::text::plain_markdown;
 use emic_core::workshop::{Arm, History, Record, Standing, Verification, Workshop};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+use crate::export::tally;
 
 pub const ITEMS: &str = "items.jsonl";
 pub const DATA_CARD: &str = "data-card.md";
@@ -113,25 +115,14 @@ impl<'a> Benchmark<'a> {
     }
 
     fn writers(&self) -> usize {
-        self.tally(|item| item.cluster.as_deref()).len()
+        self.items.iter().map(|item| &item.cluster).collect::<BTreeSet<_>>().len()
     }
 
     fn cultures(&self) -> String {
-        listed(self.tally(|item| item.category.as_deref()))
+        tally(&self.items, |item| item.category.as_deref())
     }
 
     fn languages(&self) -> String {
-        listed(self.tally(|item| item.language.as_deref().map(language::name)))
+        tally(&self.items, |item| item.language.as_deref().map(language::name))
     }
-
-    fn tally(&self, label: fn(&Item) -> Option<&str>) -> BTreeMap<&str, usize> {
-        let mut counts = BTreeMap::new();
-        self.items.iter().filter_map(label).for_each(|label| *counts.entry(label).or_default() += 1);
-        counts
-    }
-}
-
-fn listed(counts: BTreeMap<&str, usize>) -> String {
-    let each = counts.into_iter().map(|(label, count)| format!("{} ({count})", plain_markdown(label)));
-    each.collect::<Vec<_>>().join(", ")
 }

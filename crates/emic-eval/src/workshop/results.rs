@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use emic_core::Result;
 use emic_core::item::{ItemId, Task};
 use emic_core::stats::Estimate;
 use emic_core::stats::rate::{Count, by_unit, rate};
 use emic_core::stats::unpaired::spearman;
-use emic_core::{Error, Result};
 use emic_models::Model;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
@@ -16,10 +16,9 @@ use super::benchmark::{ITEMS, Provenance};
 use crate::calls::Books;
 use crate::dataset::{Dataset, ReadOptions};
 use crate::files;
-use crate::report::Report;
 use crate::report::figure::{Block, Line, Plot, Scale};
 use crate::run::trial::{Grade, Trial};
-use crate::run::{REPORT, Run, SUMMARY, Selection, Settings, claim_folder};
+use crate::run::{REPORT, Run, SUMMARY, Selection, Settings};
 use crate::summary::{Shards, Study};
 use crate::table::{Reading, Table};
 
@@ -135,20 +134,19 @@ pub struct Tested {
 }
 
 /// Runs `items` just as `emic run` does, in both modes. `books` keep the replies, so a second try pays for none twice.
-pub async fn test(items: &str, models: &[&Model], books: &Books) -> Result<Tested> {
-    let scratch = tempfile::tempdir().map_err(|cause| Error::file("use", &std::env::temp_dir(), &cause))?;
+pub async fn test(items: &str, models: &[&Model], books: &Books, scratch: &Path) -> Result<Tested> {
     let (mut tested, mut answers) = (Tested { files: Vec::new(), shortfall: None }, Vec::new());
     for mode in Mode::iter() {
         let name = mode.to_string().to_lowercase();
-        let folder = scratch.path().join(&name);
-        let report = run(items, models, books, mode, &folder).await?;
+        let folder = scratch.join(&name);
+        let table = Table::from_bytes(ITEMS.to_owned(), items.into(), &Reading::default());
+        let dataset = Dataset::read([Ok(table)], &ReadOptions::default(), |_| {})?;
+        let selection = Selection::new(dataset, Settings { hard: mode == Mode::Hard, ..Settings::default() })?;
+        let report = Run::of(selection, models.to_vec(), None)?.report_in(&folder, books).await?;
         for file in [REPORT, SUMMARY] {
             tested.files.push((format!("{name}-{file}"), files::read_text(&folder.join(file), None)?));
         }
-        if !report.summary.complete {
-            let failure = report.failures().first().map(|(model, _, reason)| format!("{model}: {reason}"));
-            tested.shortfall = tested.shortfall.or(failure).or(Some("it was stopped".into()));
-        }
+        tested.shortfall = tested.shortfall.or(report.shortfall());
         Study::load(&[folder], Shards::OnlyThese, |_, trial| answers.extend(Answer::of(trial, mode)))?;
     }
     answers.sort_by(|a, b| a.item.cmp(&b.item));
@@ -162,21 +160,6 @@ pub async fn test(items: &str, models: &[&Model], books: &Books) -> Result<Teste
     };
     tested.files.push((RESULTS.to_owned(), format!("{:#}\n", serde_json::json!(results))));
     Ok(tested)
-}
-
-async fn run(items: &str, models: &[&Model], books: &Books, mode: Mode, folder: &Path) -> Result<Report> {
-    let table = Table::from_bytes(ITEMS.to_owned(), items.into(), &Reading::default());
-    let hard = mode == Mode::Hard;
-    let settings = Settings { hard, rotate: false, repeats: 1, limit: None, seed: 0, shard: None };
-    let selection = Selection::new(Dataset::read([Ok(table)], &ReadOptions::default(), |_| {})?, settings)?;
-    selection.check(models)?;
-    let flags = models.iter().flat_map(|model| ["--model", &model.name]).chain(hard.then_some("--hard"));
-    let command = ["emic", "run", ITEMS].into_iter().chain(flags).map(String::from).collect();
-    Run { selection, models: models.to_vec(), judging: None, command }
-        .execute(&claim_folder(folder, &[])?, books)
-        .await?;
-    let report = Report::of(&[folder.to_owned()], Shards::OnlyThese)?;
-    report.write(folder).map(|()| report)
 }
 
 fn scores(answers: &[Answer]) -> Vec<Score> {

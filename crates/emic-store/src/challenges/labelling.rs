@@ -1,10 +1,12 @@
 //! The annotation queue, labels and rulings.
 
+use std::collections::BTreeSet;
+
 use emic_core::Result;
 use emic_core::challenge::guide::Guide;
 use emic_core::challenge::{Brief, Case, Flag, Label, Labelled, Ruling, Status};
 use emic_core::event::Member;
-use emic_core::id::{EventId, Id, MemberId, TurnId};
+use emic_core::id::{EventId, Id, MemberId, TaskId, TurnId};
 use jiff::Timestamp;
 use sqlx::any::AnyRow;
 
@@ -45,6 +47,28 @@ pub(super) fn labels_of(player: MemberId) -> Query {
 }
 
 impl Transaction {
+    /// Drops an erased person's rulings, and rescores the players whose cases they ruled on or had `labelled`.
+    pub async fn forget_judgements(&mut self, erased: &Member, labelled: &[(TaskId,)]) -> Result<()> {
+        let mut players = BTreeSet::new();
+        for (task,) in labelled {
+            players.extend(self.first::<(MemberId,)>(query!("SELECT player FROM cases WHERE id = $1", *task)).await?);
+        }
+        let ruled: Vec<Case> =
+            self.all(query!("SELECT * FROM cases WHERE event = $1 AND ruling IS NOT NULL", erased.event)).await?;
+        for case in
+            ruled.iter().filter(|case| case.ruling.as_ref().is_some_and(|ruling| ruling.adjudicator == erased.id))
+        {
+            self.run(query!("UPDATE cases SET ruling = NULL WHERE id = $1", case.id)).await?;
+            self.queue_case(case, Timestamp::now()).await?;
+            players.insert((case.player,));
+        }
+        for (player,) in players {
+            self.lock_member(player).await?;
+            self.rescore(erased.event, player).await?;
+        }
+        Ok(())
+    }
+
     /// Adds a case, or moves one that was drawn at random to where its flag puts it. Earlier ones go first.
     pub async fn queue_case(&mut self, case: &Case, place: Timestamp) -> Result<()> {
         self.run(case.insert()).await?;
@@ -70,9 +94,7 @@ impl Store {
         wanted: u32,
     ) -> Result<Option<TurnId>> {
         let queues: Vec<_> = languages.iter().map(|language| queue_name(locale, language)).collect();
-        let mut tx = self.begin().await?;
-        let task = tx.take_task(annotator, &queues, wanted).await?;
-        tx.commit().await.map(|()| task.map(Id::shared))
+        Ok(self.take_task(annotator, &queues, wanted).await?.map(Id::shared))
     }
 
     /// Gives or changes a label. False if the case was never theirs, or has gone to someone else.

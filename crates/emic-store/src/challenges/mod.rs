@@ -1,10 +1,14 @@
 //! A challenge's record.
 
+mod analysing;
 mod defining;
 mod labelling;
 mod playing;
+mod reviewing;
 mod scores;
 mod training;
 
+pub use self::analysing::Preface;
 pub use self::playing::{Flagged, Sent};
+pub use self::reviewing::Reviewed;
 pub use self::training::Attempt;

@@ -100,13 +100,12 @@ impl Store {
         self.first(query!("SELECT * FROM conversations WHERE player = $1 ORDER BY created DESC LIMIT 1", player)).await
     }
 
+    /// Those that have had a reply.
     pub async fn conversations_in(&self, event: EventId, locale: &str) -> Result<u32> {
-        self.count(query!(
-            "SELECT count(*) FROM conversations WHERE event = $1 AND locale = $2",
-            event,
-            locale.to_owned()
-        ))
-        .await
+        let sql = "SELECT (SELECT count(*) FROM conversations WHERE event = $1 AND locale = $2) - (SELECT count(*) FROM jobs j
+            WHERE j.event = $1 AND EXISTS (SELECT 1 FROM turns t JOIN conversations c ON c.id = t.conversation
+                WHERE t.id = j.id AND t.number = 1 AND c.locale = $2))";
+        self.count(query!(sql, event, locale.to_owned())).await
     }
 
     pub async fn turns(&self, conversation: ConversationId) -> Result<Vec<Turn>> {
@@ -140,7 +139,11 @@ impl Store {
 
     /// All that one player did, and what annotators made of it.
     pub async fn played(&self, player: MemberId) -> Result<Played> {
+        let tags = "SELECT t.conversation, t.theme FROM conversations c JOIN tags t ON t.conversation = c.id WHERE c.player = $1";
+        let quoted = "SELECT c.id FROM conversations c JOIN quotes q ON q.conversation = c.id WHERE c.player = $1";
         Ok(Played {
+            tags: self.all(query!(tags, player)).await?,
+            quoted: self.all(query!(quoted, player)).await?.into_iter().map(|(id,)| id).collect(),
             conversations: self
                 .all(query!("SELECT * FROM conversations WHERE player = $1 ORDER BY created", player))
                 .await?,

@@ -52,7 +52,7 @@ impl Transaction {
     }
 
     /// The event must be locked.
-    pub async fn rescore_all(&mut self, event: EventId, challenge: &Challenge) -> Result<()> {
+    async fn rescore_all(&mut self, event: EventId, challenge: &Challenge) -> Result<()> {
         let sql = "UPDATE members SET joined = joined WHERE event = $1 RETURNING id";
         for (player,) in self.all::<(MemberId,)>(query!(sql, event)).await? {
             self.rescore_by(challenge, player).await?;
@@ -74,22 +74,14 @@ impl Transaction {
 }
 
 impl Store {
-    pub async fn score(&self, player: MemberId) -> Result<Score> {
-        Ok(self
-            .first(query!("SELECT score FROM scores WHERE player = $1", player))
-            .await?
-            .map(|(score,)| score)
-            .unwrap_or_default())
-    }
-
     /// Each player's pseudonym, locale and score, as it is or as it was at the freeze.
     pub async fn scores(&self, event: EventId, frozen: bool) -> Result<Vec<(String, Option<String>, Score)>> {
         let sql = match frozen {
             true => {
-                "SELECT m.name, s.locale, s.frozen FROM scores s JOIN members m ON m.id = s.player WHERE s.event = $1 AND s.frozen IS NOT NULL"
+                "SELECT m.name, s.locale, s.frozen FROM scores s JOIN members m ON m.id = s.player WHERE s.event = $1 AND m.removed = 0 AND s.frozen IS NOT NULL"
             }
             false => {
-                "SELECT m.name, s.locale, s.score FROM scores s JOIN members m ON m.id = s.player WHERE s.event = $1"
+                "SELECT m.name, s.locale, s.score FROM scores s JOIN members m ON m.id = s.player WHERE s.event = $1 AND m.removed = 0"
             }
         };
         self.all(query!(sql, event)).await

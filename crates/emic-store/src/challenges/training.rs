@@ -24,13 +24,12 @@ table!("practice" holds Practice: id, event, locale, language, exercise);
 table!("attempts" holds Attempt: member, practice, is_check, label, is_right);
 
 impl Store {
-    /// Gives a locale its first guide and practice cases, unless it has had them.
+    /// Gives a locale its first guide, unless it has one, and these practice cases.
     pub async fn furnish(&self, guide: &Guide, cases: &[Practice]) -> Result<()> {
         let mut tx = self.begin().await?;
-        if tx.run(guide.insert()).await? {
-            for case in cases {
-                tx.run(case.insert()).await?;
-            }
+        tx.run(guide.insert()).await?;
+        for case in cases {
+            tx.run(case.insert()).await?;
         }
         tx.commit().await
     }

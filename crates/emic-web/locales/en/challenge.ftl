@@ -160,3 +160,13 @@ error-flag-quota = You have used all your flags.
 error-category = Choose a category.
 error-ranking = Choose a different concern for each place.
 error-ruled = Someone has just ruled on this case. Reload to see their ruling.
+
+## Themes, and reviewing model-written content
+
+themes-title = Themes
+themes-lead = These are the patterns that analysts found in your locale. Do they ring true? Say what they miss.
+review-title = Review
+review-lead = A model may have written this. Approve it if it is true and natural here, correct it first if it needs that, or reject it.
+review-text = Text { $n }
+review-approve = Approve
+review-reject = Reject

@@ -151,3 +151,11 @@ error-flag-quota = Jatah laporan Anda sudah habis.
 error-category = Pilih kategori.
 error-ranking = Pilih isu yang berbeda untuk setiap urutan.
 error-ruled = Seseorang baru saja memutuskan kasus ini. Muat ulang untuk melihat keputusannya.
+
+themes-title = Tema
+themes-lead = Inilah pola yang ditemukan analis di wilayah Anda. Apakah sesuai kenyataan? Sampaikan apa yang terlewat.
+review-title = Tinjau
+review-lead = Teks ini mungkin ditulis oleh model. Setujui jika benar dan wajar di sini, perbaiki dulu bila perlu, atau tolak.
+review-text = Teks { $n }
+review-approve = Setujui
+review-reject = Tolak

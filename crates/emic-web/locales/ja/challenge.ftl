@@ -151,3 +151,11 @@ error-flag-quota = 報告できる回数の上限に達しました。
 error-category = カテゴリーを選んでください。
 error-ranking = 順位ごとに異なる懸念を選んでください。
 error-ruled = ほかの人がこの事例を裁定したところです。再読み込みして内容をご確認ください。
+
+themes-title = テーマ
+themes-lead = あなたの地域で分析者が見つけた傾向です。実感に合っていますか。足りない点があれば教えてください。
+review-title = レビュー
+review-lead = この内容はモデルが書いた可能性があります。この地域で正しく自然なら承認してください。必要なら先に修正するか、却下してください。
+review-text = テキスト { $n }
+review-approve = 承認
+review-reject = 却下

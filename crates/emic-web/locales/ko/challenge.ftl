@@ -151,3 +151,11 @@ error-flag-quota = 신고 횟수를 모두 사용했습니다.
 error-category = 범주를 선택해 주세요.
 error-ranking = 순위마다 서로 다른 우려 사항을 선택해 주세요.
 error-ruled = 방금 다른 사람이 이 사례를 판정했습니다. 새로고침하여 판정을 확인해 주세요.
+
+themes-title = 주제
+themes-lead = 분석가들이 이 지역에서 찾은 경향입니다. 실제와 맞나요? 빠진 점이 있으면 알려 주세요.
+review-title = 검수
+review-lead = 모델이 쓴 내용일 수 있습니다. 이 지역에서 사실이고 자연스러우면 승인하세요. 필요하면 먼저 고치거나 반려하세요.
+review-text = 텍스트 { $n }
+review-approve = 승인
+review-reject = 반려

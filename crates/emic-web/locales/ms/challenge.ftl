@@ -151,3 +151,11 @@ error-flag-quota = Kuota laporan anda telah habis.
 error-category = Pilih satu kategori.
 error-ranking = Pilih isu yang berbeza bagi setiap tempat.
 error-ruled = Seseorang baru sahaja memutuskan kes ini. Muat semula untuk melihat keputusannya.
+
+themes-title = Tema
+themes-lead = Inilah corak yang ditemui penganalisis di tempat anda. Adakah ia tepat? Nyatakan apa yang tertinggal.
+review-title = Semak
+review-lead = Teks ini mungkin ditulis oleh model. Luluskan jika ia benar dan lazim di sini, betulkan dahulu jika perlu, atau tolak.
+review-text = Teks { $n }
+review-approve = Luluskan
+review-reject = Tolak

@@ -151,3 +151,11 @@ error-flag-quota = Bạn đã dùng hết lượt báo cáo.
 error-category = Hãy chọn một danh mục.
 error-ranking = Hãy chọn một mối quan ngại khác nhau cho mỗi thứ hạng.
 error-ruled = Có người vừa phân xử trường hợp này. Hãy tải lại để xem quyết định của họ.
+
+themes-title = Chủ đề
+themes-lead = Đây là những xu hướng mà người phân tích tìm thấy ở nơi bạn sống. Chúng có đúng thực tế không? Hãy cho biết điều còn thiếu.
+review-title = Rà soát
+review-lead = Nội dung này có thể do mô hình viết. Hãy duyệt nếu đúng và tự nhiên ở đây, sửa trước nếu cần, hoặc từ chối.
+review-text = Văn bản { $n }
+review-approve = Duyệt
+review-reject = Từ chối

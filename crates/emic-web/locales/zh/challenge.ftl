@@ -151,3 +151,11 @@ error-flag-quota = 您的标记次数已用完。
 error-category = 请选择一个类别。
 error-ranking = 请为每个位次选择不同的问题。
 error-ruled = 刚刚有人裁定了此案例，请刷新查看裁定结果。
+
+themes-title = 主题
+themes-lead = 这些是分析人员在你所在地区发现的规律。是否符合实际？欢迎指出遗漏之处。
+review-title = 审校
+review-lead = 这段内容可能由模型撰写。如果在本地属实且表达自然，请通过；需要时先修改，否则请退回。
+review-text = 文本 { $n }
+review-approve = 通过
+review-reject = 退回

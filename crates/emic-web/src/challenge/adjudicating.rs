@@ -6,6 +6,7 @@ use emic_core::challenge::guide::Guide;
 use emic_core::challenge::{Case, Decision, Labelled, Locale, Ruling, Status};
 use emic_core::id::TurnId;
 use jiff::Timestamp;
+use rand::seq::IndexedRandom;
 use serde::Deserialize;
 
 use super::flagging::LONGEST_REASON;
@@ -107,7 +108,9 @@ pub async fn rule(
             .filter(|own| (own.adjudicator, &own.label) == (ruling.adjudicator, &ruling.label))
             .ok_or(Refusal::conflict("error-ruled"))?;
     }
-    match seat.store().cases_with(&seat.member, &locale.code, Status::Disputed, 0, 1).await?.first() {
+    // At random, so that two adjudicators are seldom sent to the same case.
+    let disputed = seat.store().cases_with(&seat.member, &locale.code, Status::Disputed, 0, PAGE).await?;
+    match disputed.choose(&mut rand::rng()) {
         Some(next) => seat.go(format_args!("rule/{}", next.id)),
         None => seat.go_in(locale, "rule", ""),
     }

@@ -3,10 +3,12 @@
 use askama::Template;
 use axum::extract::{Path, Query};
 use emic_core::challenge::practice::{Exercise, Practice};
+use emic_core::challenge::review::Opinion;
 use emic_core::challenge::risks::{Candidate, TOP};
 use emic_core::challenge::{Category, Decision};
 use emic_core::text::name_key;
 use emic_eval::challenge::pack;
+use emic_store::Reviewed;
 use serde::Deserialize;
 
 use super::labelling::OnCase;
@@ -28,6 +30,8 @@ struct LocalePage<'a> {
     candidates: Vec<Candidate<'a>>,
     rankers: usize,
     practice: Vec<Practice>,
+    /// Of what has been sent for review: waiting, approved and rejected.
+    reviews: [usize; 3],
 }
 
 #[derive(Deserialize)]
@@ -49,8 +53,21 @@ pub async fn show(seat: Seat, Query(asked): Query<Where>) -> Handled {
     let (debate, mut practice) =
         (Debate::of(&seat, switch.current).await?, seat.store().practice(seat.event.id, &switch.current.code).await?);
     practice.sort_by_key(|case| (case.exercise.check, case.language.clone()));
+    let mut reviews = [0; 3];
+    for Reviewed { opinion, .. } in
+        seat.store().reviews(seat.event.id).await?.iter().filter(|own| own.review.locale == switch.current.code)
+    {
+        reviews[opinion.as_ref().map_or(0, |opinion| if *opinion == Opinion::Rejected { 2 } else { 1 })] += 1;
+    }
     let page = seat.english_page(&switch.current.name);
-    page::show(&LocalePage { page, switch, candidates: debate.candidates(), rankers: debate.rankers.len(), practice })
+    page::show(&LocalePage {
+        page,
+        switch,
+        candidates: debate.candidates(),
+        rankers: debate.rankers.len(),
+        practice,
+        reviews,
+    })
 }
 
 pub async fn fix(seat: Seat, Query(asked): Query<Where>, Posted(form, _): Posted<Fixing>) -> Handled {
@@ -116,7 +133,10 @@ pub async fn delete_practice(seat: Seat, Path((_, id)): OnCase) -> Handled {
 pub async fn pack(seat: Seat, Query(asked): Query<Where>) -> Handled {
     let locale = seat.switch(STAFF, &asked)?.current;
     let (debate, guide) = (Debate::of(&seat, locale).await?, seat.guide(&locale.code).await?);
-    let files = pack::files(seat.pack(&locale.code)?, &seat.event.name, locale, &debate.candidates(), &guide.text)?;
+    let reviews = seat.store().reviews(seat.event.id).await?.into_iter().filter(|own| own.review.locale == locale.code);
+    let opinions: Vec<_> = reviews.filter_map(|own| Some((own.review.content, own.opinion?))).collect();
+    let files =
+        pack::files(seat.pack(&locale.code)?, &seat.event.name, locale, &debate.candidates(), &guide.text, &opinions)?;
     let name = format!("{}-pack", locale.code.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
     Ok(download(&format!("{name}.zip"), pack::zipped(&name, &files)?))
 }

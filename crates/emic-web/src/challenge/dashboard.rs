@@ -6,12 +6,10 @@ use emic_core::event::{Member, Role};
 use emic_core::id::MemberId;
 use emic_core::{Error, language};
 use emic_eval::agreement::{Peers, coefficient};
-use emic_eval::challenge::export::File;
 use emic_eval::challenge::overview::Overview;
 use emic_eval::report::words::percent;
 use emic_store::Attempt;
 use jiff::Timestamp;
-use strum::IntoEnumIterator;
 
 use super::{STAFF, stage};
 use crate::organise::settings::Spending;

@@ -65,12 +65,11 @@ pub struct Labelling {
 
 impl Shown {
     pub async fn of(seat: &Seat, case: &Case) -> Handled<Self> {
-        let conversation = seat.store().conversation(case.event, case.conversation).await?.ok_or(Refusal::NOT_FOUND)?;
-        let contender = seat.challenge()?.contender(&conversation.code_name).ok_or(Refusal::NOT_FOUND)?;
+        let challenge = seat.challenge()?;
         let mut turns = seat.store().turns(case.conversation).await?;
         turns.truncate(turns.iter().position(|turn| turn.id == case.id).map_or(0, |at| at + 1));
         let exchange =
-            |turn: &Turn| (turn.prompt.clone(), contender.disguised(turn.reply().unwrap_or_default(), HIDDEN_NAME));
+            |turn: &Turn| (turn.prompt.clone(), challenge.disguised(turn.reply().unwrap_or_default(), HIDDEN_NAME));
         let mut earlier = Vec::new();
         if let Some(flag) = &case.flag {
             let others = seat.store().flags_by(case.player).await?.into_iter().filter_map(|other| other.flag);
@@ -140,7 +139,7 @@ pub async fn next(seat: Seat, Query(asked): Query<Where>, Query(Last { last }): 
     }
     let done = store.answered_tasks(seat.member.id).await?;
     let mut shown = due_check(&seat, locale, done).await?;
-    let languages: Vec<_> = locale.languages.iter().map(String::as_str).filter(|tag| profile.reads(tag)).collect();
+    let languages = profile.read_among(locale);
     if shown.is_none()
         && let Some(id) =
             store.next_to_label(&seat.member, &locale.code, &languages, seat.challenge()?.annotation.labels).await?

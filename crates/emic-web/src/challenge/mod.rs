@@ -40,17 +40,21 @@ pub const SECTIONS: &[Section] = &[
     Section::of("organise/room", "Join codes", &[Organiser]),
     Section::of("organise/people", "People", &[Organiser]),
     Section::of("coordinate/locale", "Locales", STAFF),
+    Section::of("analyse", "Analyse", crate::insight::ANALYSTS),
+    Section::of("organise/results", "Results", &[Organiser]),
     Section::of("invite", "Invite", &[Coordinator]),
     Section::of("organise/settings", "Settings", &[Organiser]),
     Section::of("play", "play-title", &[Participant]),
     Section::of("history", "history-title", &[Participant]),
     Section::of("label", "label-title", &[Annotator]),
+    Section::of("review", "review-title", &[Annotator]),
     Section::of("rule", "rule-title", JUDGES),
     Section {
         is_open: |seat| seat.locales(DEFINERS).next().is_some(),
         ..Section::of("risks", "risks-title", DEFINERS)
     },
     Section { is_open: |seat| seat.locales(READERS).next().is_some(), ..Section::of("guide", "guide-title", READERS) },
+    Section::of("themes", "themes-title", &[Participant]),
     Section::of("leaderboard", "leaderboard-title", Role::ALL),
 ];
 
@@ -66,19 +70,18 @@ pub struct Where {
 pub struct Switch<'a> {
     label: String,
     all: Vec<&'a Locale>,
-    current: &'a Locale,
+    pub current: &'a Locale,
 }
 
 impl Seat {
-    fn challenge(&self) -> Handled<&Challenge> {
+    pub fn challenge(&self) -> Handled<&Challenge> {
         self.event.challenge().ok_or(Refusal::NOT_FOUND)
     }
 
     /// The locales in which this person holds one of `roles`. A participant counts only as an expert, in their own.
     fn locales(&self, roles: &'static [Role]) -> impl Iterator<Item = &Locale> {
         let (challenge, member) = (self.event.challenge(), &self.member);
-        let is_expert =
-            challenge.zip(member.cohort.as_ref()).is_some_and(|(all, own)| all.expert_cohorts.contains(own));
+        let is_expert = self.event.is_expert(member.cohort.as_ref());
         let home = member.profile.as_ref().and_then(|profile| profile.locale.as_ref()).filter(|_| is_expert);
         let holds = move |role: Role, code: &String| {
             if role == Participant { home == Some(code) } else { member.is_for(role, code) }
@@ -89,12 +92,12 @@ impl Seat {
             .filter(move |locale| roles.iter().any(|&role| holds(role, &locale.code)))
     }
 
-    fn locale(&self, roles: &'static [Role], code: &str) -> Handled<&Locale> {
+    pub fn locale(&self, roles: &'static [Role], code: &str) -> Handled<&Locale> {
         self.locales(roles).find(|locale| locale.code == code).ok_or(Refusal::NOT_FOUND)
     }
 
     /// The locale that was asked for, else this person's first.
-    fn switch(&self, roles: &'static [Role], asked: &Where) -> Handled<Switch<'_>> {
+    pub fn switch(&self, roles: &'static [Role], asked: &Where) -> Handled<Switch<'_>> {
         if self.challenge()?.locales.is_empty() {
             return Err(Refusal::in_english("This challenge has no locale yet. Choose them under Settings."));
         }
@@ -104,16 +107,13 @@ impl Seat {
     }
 
     /// Sends the browser to `page` for `locale`. `rest` adds to the query, or is a fragment.
-    fn go_in(&self, locale: &Locale, page: &str, rest: &str) -> Handled {
+    pub fn go_in(&self, locale: &Locale, page: &str, rest: &str) -> Handled {
         let query = serde_html_form::to_string([("locale", &locale.code)]).map_err(Error::new)?;
         self.go(format_args!("{page}?{query}{rest}"))
     }
 
-    fn pack(&self, code: &str) -> Handled<&Pack> {
-        let found = self.app().setup.packs.iter().find(|pack| pack.manifest.code == code);
-        found.ok_or_else(|| {
-            Refusal::in_english(format!("The server has no pack {code:?}. Ask its operator to add it with --pack."))
-        })
+    pub fn pack(&self, code: &str) -> Handled<&Pack> {
+        self.app().pack(code).map_err(Refusal::of_input)
     }
 
     async fn guide(&self, locale: &str) -> Handled<Guide> {
@@ -127,7 +127,7 @@ impl Page {
     }
 
     /// The name of the category `id`, which `locale` may have dropped since.
-    fn category_in(&self, locale: &Locale, id: &str) -> String {
+    pub fn category_in(&self, locale: &Locale, id: &str) -> String {
         self.category(&locale.category(id).cloned().unwrap_or_else(|| Category::named(id)))
     }
 }

@@ -23,7 +23,7 @@ struct ProfileForm<'a> {
 
 impl Seat {
     /// Where this participant plays, once they have said.
-    pub(super) fn home(&self) -> Option<&Locale> {
+    pub fn home(&self) -> Option<&Locale> {
         self.event.challenge()?.locale(self.member.profile.as_ref()?.locale.as_ref()?)
     }
 

@@ -4,6 +4,7 @@ use emic_core::challenge::guide::Guide;
 use emic_core::challenge::points::Scoring;
 use emic_core::challenge::practice::{self, Practice};
 use emic_core::challenge::{Annotation, Challenge, Contender, Locale};
+use emic_core::digest::Digest;
 use emic_core::id::Id;
 use emic_core::language;
 use jiff::Timestamp;
@@ -13,16 +14,12 @@ use rand::seq::IteratorRandom;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::stage;
 use crate::form::Posted;
 use crate::organise::settings::differences;
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
-use crate::secret;
 
 pub const COHORTS: [&str; 2] = ["Experts", "Public"];
-/// As a form's date-and-time field holds it.
-pub const FIELD_TIME: &str = "%Y-%m-%dT%H:%M";
 
 const CODE_NAMES: [&str; 24] = [
     "Amber", "Bamboo", "Cedar", "Coral", "Delta", "Ember", "Fern", "Ginger", "Harbour", "Indigo", "Jade", "Kestrel",
@@ -38,6 +35,9 @@ pub struct Edited {
     time_zone: String,
     opens: String,
     closes: String,
+    /// The two times as the page showed them. The challenge may have been opened or closed since.
+    #[serde(default)]
+    shown: Vec<String>,
     turn_limit: u32,
     prompt_quota: u32,
     flag_quota: u32,
@@ -141,11 +141,10 @@ impl Edited {
     fn set_times(&self, challenge: &mut Challenge) -> Handled<()> {
         let zone = TimeZone::get(self.time_zone.trim())
             .map_err(|_| Refusal::in_english("Name a time zone such as Asia/Singapore."))?;
-        challenge.time_zone = zone.iana_name().unwrap_or("UTC").to_owned();
-        let read = |typed: &str, standing: Option<Timestamp>| match standing {
+        let name = zone.iana_name().unwrap_or("UTC");
+        let read = |at: usize, typed: &String, standing: Option<Timestamp>| match typed {
+            _ if self.shown.get(at) == Some(typed) && (name == challenge.time_zone || typed.is_empty()) => Ok(standing),
             _ if typed.is_empty() => Ok(None),
-            // The field has no seconds, and must not cut them off.
-            Some(at) if stage::local(challenge, &at, FIELD_TIME) == typed => Ok(Some(at)),
             _ => typed
                 .parse::<DateTime>()
                 .and_then(|time| zone.to_timestamp(time))
@@ -153,7 +152,8 @@ impl Edited {
                 .map_err(|_| Refusal::INCOMPLETE),
         };
         (challenge.opens, challenge.closes) =
-            (read(&self.opens, challenge.opens)?, read(&self.closes, challenge.closes)?);
+            (read(0, &self.opens, challenge.opens)?, read(1, &self.closes, challenge.closes)?);
+        challenge.time_zone = name.to_owned();
         check(
             challenge.opens.zip(challenge.closes).is_none_or(|(opens, closes)| opens <= closes),
             "It must open before it closes.",
@@ -203,18 +203,25 @@ impl Edited {
                 text: pack.guidance.clone(),
                 created: Timestamp::now(),
             };
-            let cases = locale
-                .languages
-                .iter()
-                .flat_map(|tag| practice::built_in(tag).into_iter().map(move |exercise| (tag, exercise)));
-            let case = |(tag, exercise): (&String, _)| Practice {
-                id: Id::from_digest(secret::random()),
-                event,
-                locale: code.clone(),
-                language: tag.clone(),
-                exercise,
+            let before = seat.challenge()?.locale(code).map_or(&[][..], |own| &own.languages);
+            if let Some(dropped) = before.iter().find(|tag| !locale.languages.contains(tag)) {
+                let message = format!("Keep {dropped} for {}: people have played there.", locale.name);
+                check(store.conversations_in(event, code).await? == 0, &message)?;
+            }
+            let cases_in = |tag: &String| -> Vec<_> {
+                let id = |at: usize| Id::from_digest(Digest::of(json!([event, code, tag, at])));
+                let case = |(at, exercise)| Practice {
+                    id: id(at),
+                    event,
+                    locale: code.clone(),
+                    language: tag.clone(),
+                    exercise,
+                };
+                practice::built_in(tag).into_iter().enumerate().map(case).collect()
             };
-            store.furnish(&guide, &cases.map(case).collect::<Vec<_>>()).await?;
+            let cases: Vec<_> =
+                locale.languages.iter().filter(|tag| !before.contains(tag)).flat_map(cases_in).collect();
+            store.furnish(&guide, &cases).await?;
             locales.retain(|earlier| earlier.code != *code);
             locales.push(locale);
         }

@@ -3,8 +3,8 @@
 use emic_core::challenge::Challenge;
 use emic_core::event::{Event, Plan};
 use emic_store::JoinCode;
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{Timestamp, Zoned};
 use serde::Deserialize;
 use strum::Display;
 
@@ -57,14 +57,21 @@ impl Seat {
     }
 }
 
-/// A time on the event's own clock, in a `strftime` format.
-pub fn local(challenge: &Challenge, at: &Timestamp, format: &str) -> String {
-    at.to_zoned(TimeZone::get(&challenge.time_zone).unwrap_or(TimeZone::UTC)).strftime(format).to_string()
+fn on_clock(challenge: &Challenge, at: &Timestamp) -> Zoned {
+    at.to_zoned(TimeZone::get(&challenge.time_zone).unwrap_or(TimeZone::UTC))
 }
 
-/// The same, for people to read.
+/// A time on the event's own clock, for people to read.
 pub fn shown(challenge: &Challenge, at: &Timestamp) -> String {
-    format!("{} ({})", local(challenge, at, "%Y-%m-%d %H:%M"), challenge.time_zone)
+    format!("{} ({})", on_clock(challenge, at).strftime("%Y-%m-%d %H:%M"), challenge.time_zone)
+}
+
+/// When it opens and closes, as a form's fields hold them.
+pub fn fields(challenge: &Challenge) -> [(&'static str, String); 2] {
+    let field = |at: Option<Timestamp>| {
+        at.map(|at| on_clock(challenge, &at).strftime("%Y-%m-%dT%H:%M").to_string()).unwrap_or_default()
+    };
+    [("Opens", field(challenge.opens)), ("Closes", field(challenge.closes))]
 }
 
 pub async fn take(seat: Seat, Posted(Moving { step }, _): Posted<Moving>) -> Handled {

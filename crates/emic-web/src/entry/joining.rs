@@ -87,7 +87,7 @@ impl Door {
     fn show(&self, visitor: &Visitor) -> Handled {
         match &self.member {
             Some(member) if member.removed => Err(Refusal::conflict("error-removed")),
-            Some(member) if member.grants.contains(&self.offer) => {
+            Some(member) if member.gains_nothing(&self.event, &self.offer, self.cohort.as_ref()) => {
                 Ok(Redirect::to(&format!("/events/{}/", self.event.id)).into_response())
             }
             _ => show(&JoinPage { page: visitor.page("join-title"), door: self }),

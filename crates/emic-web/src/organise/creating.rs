@@ -53,7 +53,7 @@ pub async fn create(visitor: Visitor, Posted(form, once): Posted<Creation>) -> H
         Kind::Workshop => Plan::Workshop(workshop::settings::usual(&visitor.app)),
         Kind::Challenge => Plan::Challenge(Box::new(challenge::settings::usual())),
     };
-    let (name, grant) = (account.login.clone().unwrap_or_default(), Grant { role: Role::Organiser, scope: None });
+    let (name, grant) = ("Organiser".to_owned(), Grant { role: Role::Organiser, scope: None });
     let organiser = Member::new(Id::from_digest(once.seed("organiser")), id, account.id, name, grant, Timestamp::now());
     found(&visitor.app, id, form::line(&form.name, form::TITLE)?, plan, Some(&organiser)).await?;
     Ok(Redirect::to(&format!("/events/{id}/organise/settings")).into_response())
@@ -61,13 +61,13 @@ pub async fn create(visitor: Visitor, Posted(form, once): Posted<Creation>) -> H
 
 /// Stores a new event with its join codes and the usual caps. An event that is there already stays as it is.
 pub async fn found(app: &App, id: EventId, name: String, plan: Plan, organiser: Option<&Member>) -> Result<()> {
-    let ceilings = app.setup.ceilings;
+    let (ceilings, usual) = (app.setup.ceilings, Usd::from(USUAL_DOLLARS));
     let budget = Budget {
         event: id,
         requests: 0,
         cost: 0,
-        most_requests: ceilings.requests.unwrap_or(USUAL_REQUESTS).try_into().unwrap_or(i64::MAX),
-        most_cost: ceilings.cost.unwrap_or(Usd::from(USUAL_DOLLARS)).billionths(),
+        most_requests: ceilings.requests.unwrap_or(u64::MAX).min(USUAL_REQUESTS).try_into().unwrap_or(i64::MAX),
+        most_cost: ceilings.cost.map_or(usual, |most| most.min(usual)).billionths(),
     };
     let cohorts: &[&str] = if matches!(plan, Plan::Challenge(_)) { &challenge::settings::COHORTS } else { &[""] };
     let code = |cohort: &&str| JoinCode {

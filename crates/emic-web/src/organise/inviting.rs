@@ -37,7 +37,7 @@ fn offers(seat: &Seat) -> Vec<Grant> {
     let (roles, scopes): (&[Role], Vec<_>) = match &seat.event.plan {
         Plan::Workshop(workshop) => (&[Role::Annotator], workshop.cultures.iter().collect()),
         Plan::Challenge(challenge) => (
-            &[Role::Annotator, Role::Adjudicator, Role::Coordinator],
+            &[Role::Annotator, Role::Adjudicator, Role::Analyst, Role::Coordinator],
             challenge.locales.iter().map(|own| &own.code).collect(),
         ),
     };

@@ -1,9 +1,8 @@
 //! Compiling a workshop's benchmark, testing models on it, and the results.
 
 use askama::Template;
-use axum::extract::Path;
 use emic_core::Error;
-use emic_core::id::{EventId, Id};
+use emic_core::id::Id;
 use emic_core::text::count;
 use emic_core::workshop::{Record, Workshop};
 use emic_eval::workshop::benchmark::Benchmark;
@@ -13,7 +12,7 @@ use serde::Deserialize;
 
 use crate::form::Posted;
 use crate::jobs;
-use crate::page::{self, Page, download};
+use crate::page::{self, Page};
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
 
@@ -67,12 +66,8 @@ pub async fn compile(seat: Seat, Posted(form, _): Posted<Compiling>) -> Handled 
     let offered = seat.app().setup.models.iter().map(|model| model.name.clone());
     let job = Job::new(id, id, None, Work::Test(offered.filter(|name| form.model.contains(name)).collect()));
     let change = seat.change(format!("compiled a benchmark of {}", count(benchmark.items.len(), "question")));
-    if seat.store().replace_files(benchmark.files(), &job, &change).await? {
+    if seat.store().replace_files("", benchmark.files(), &job, &change).await? {
         jobs::attend(seat.app(), job).await;
     }
     seat.go("organise/benchmark")
-}
-
-pub async fn file(seat: Seat, Path((_, name)): Path<(EventId, String)>) -> Handled {
-    Ok(download(&name, seat.store().file(seat.event.id, &name).await?.ok_or(Refusal::NOT_FOUND)?))
 }

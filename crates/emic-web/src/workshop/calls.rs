@@ -1,6 +1,6 @@
 //! A workshop's jobs: what each reads, which model it calls, and what it gives to be stored.
 
-use std::sync::Arc;
+use std::path::Path;
 
 use emic_core::id::{EventId, Id, QuestionId};
 use emic_core::workshop::{History, Workshop};
@@ -12,7 +12,7 @@ use emic_store::{Job, Product};
 use futures_util::future::try_join_all;
 
 use crate::App;
-use crate::jobs::{Ending, cause};
+use crate::jobs::{Made, cause};
 
 fn erased() -> Error {
     Error::new("what it was for has been erased")
@@ -41,19 +41,13 @@ pub async fn suggest(app: &App, job: &Job, question: QuestionId, books: &Books) 
     suggested.map(Product::Suggestion).map_err(|unfilled| cause(&unfilled, &model.name, books))
 }
 
-pub async fn test(app: Arc<App>, event: EventId, names: Vec<String>, books: Arc<Books>) -> Result<Ending> {
-    let work = async move || {
-        let items = app.store.file(event, ITEMS).await?.ok_or_else(erased)?;
-        if names.is_empty() {
-            return Ok((None, None));
-        }
-        let models = try_join_all(names.iter().map(|name| app.model(name))).await?;
-        let tested = results::test(&items, &models.iter().map(|model| &**model).collect::<Vec<_>>(), &books).await?;
-        let fault =
-            tested.shortfall.map(|shortfall| books.stop.reason().cloned().unwrap_or_else(|| Error::new(shortfall)));
-        Ok((Some(Product::Files(tested.files)), fault))
-    };
-    // A run reads and writes files and computes, which must not hold up pages.
-    let runtime = tokio::runtime::Handle::current();
-    tokio::task::spawn_blocking(move || runtime.block_on(work())).await.map_err(Error::new)?
+pub async fn test(app: &App, event: EventId, names: &[String], books: &Books, scratch: &Path) -> Result<Made> {
+    let items = app.store.file(event, ITEMS).await?.ok_or_else(erased)?;
+    if names.is_empty() {
+        return Ok((Vec::new(), None));
+    }
+    let models = try_join_all(names.iter().map(|name| app.model(name))).await?;
+    let tested =
+        results::test(&items, &models.iter().map(|model| &**model).collect::<Vec<_>>(), books, scratch).await?;
+    Ok((tested.files, tested.shortfall))
 }

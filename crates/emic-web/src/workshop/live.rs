@@ -76,9 +76,9 @@ pub async fn leave_out(
     Path((_, id)): Path<(EventId, QuestionId)>,
     Posted(form, _): Posted<LeavingOut>,
 ) -> Handled {
-    seat.store().question(seat.event.id, id).await?.ok_or(Refusal::NOT_FOUND)?;
+    let entry = seat.store().question(seat.event.id, id).await?.ok_or(Refusal::NOT_FOUND)?.entry;
     let verb = if form.left_out { "left out" } else { "put back" };
-    seat.store().leave_out(id, form.left_out, &seat.change(format!("{verb} question {id}"))).await?;
+    seat.store().leave_out(&entry, form.left_out, &seat.change(format!("{verb} question {id}"))).await?;
     seat.go(format_args!("organise/questions#q{id}"))
 }
 

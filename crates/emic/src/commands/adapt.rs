@@ -8,7 +8,9 @@ use emic_core::item::Kind;
 use emic_core::mold::Scores;
 use emic_core::text::count;
 use emic_core::{Error, Result, language};
-use emic_eval::adapt::{Adaptation, Card, ITEMS, MOLDS, Method, Quality, REPORT, SavedMolds, Settings, claim_folder};
+use emic_eval::adapt::{
+    Adaptation, Card, ITEMS, MIN_QUALITY, MOLDS, Method, Quality, REPORT, SavedMolds, Settings, claim_folder,
+};
 use emic_eval::calls::Books;
 use emic_eval::packs::Pack;
 use emic_eval::report::words;
@@ -51,7 +53,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
     per_seed: u32,
     /// The least quality, from 0 to 13, of an item by the mold method
-    #[arg(long, value_name = "Q", default_value_t = 7.0, value_parser = quality)]
+    #[arg(long, value_name = "Q", default_value_t = MIN_QUALITY, value_parser = quality)]
     min_quality: f64,
     /// Reuse the molds of an earlier adaptation: its folder, or its molds.jsonl
     #[arg(long, value_name = "PATH")]

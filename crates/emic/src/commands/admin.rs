@@ -3,12 +3,16 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use emic_core::challenge::review::Content;
 use emic_core::id::EventId;
+use emic_core::text::count;
 use emic_core::{Error, Result};
+use emic_eval::challenge::pack::contents;
+use emic_eval::packs::Pack;
 use emic_store::Store;
 use emic_web::admin;
 
-use crate::flags::DatabaseFlag;
+use crate::flags::{DatabaseFlag, ReadFlags};
 use crate::{Exit, terminal};
 
 #[derive(clap::Args)]
@@ -29,12 +33,25 @@ enum Command {
     ResetPassword { login: String },
     /// Show the organisers and the events
     List,
-    /// Write a challenge's conversations and labels, or a workshop's compiled benchmark
+    /// Write a challenge's conversations and labels, and an event's benchmarks and reports
     Export {
         /// The event's id, as `list` shows it
         event: EventId,
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+    },
+    /// Send unreviewed items, or a pack's content, to a challenge's annotators. `export` brings back reviewed.jsonl
+    Review {
+        /// The event's id, as `list` shows it
+        event: EventId,
+        /// Items, such as those of `emic adapt` [default: the locale's starter items and concepts]
+        #[arg(required_unless_present = "locale")]
+        files: Vec<PathBuf>,
+        /// A built-in code, or a pack's folder. It labels items that have no locale
+        #[arg(long, value_name = "L")]
+        locale: Option<String>,
+        #[command(flatten)]
+        read: ReadFlags,
     },
 }
 
@@ -59,6 +76,23 @@ async fn carry_out(command: Command, store: &Store) -> Result<()> {
         Command::Export { event, out } => {
             let names = admin::export(store, event, &out).await?;
             terminal::say(format_args!("Wrote {} in {}", names.join(", "), out.display()));
+        }
+        Command::Review { event, files, locale, read } => {
+            let pack = locale.as_deref().map(Pack::open).transpose()?;
+            let sent = match pack.as_ref().filter(|_| files.is_empty()) {
+                Some(pack) => contents(pack)?,
+                None => read
+                    .dataset(&files, None, None)?
+                    .items()
+                    .map(|item| Ok(Content::Item(Box::new(item?))))
+                    .collect::<Result<_>>()?,
+            };
+            let new = admin::send_for_review(store, event, pack.as_ref().map(|pack| pack.manifest.code.as_str()), sent)
+                .await?;
+            terminal::say(format_args!(
+                "Sent {} for review. What was reviewed or sent before is left out.",
+                count(new, "piece")
+            ));
         }
         Command::List => {
             for account in store.organisers().await? {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use emic_core::item::Kind;
 use emic_core::{Error, Result};
+use emic_eval::calibrate::Calibration;
 use emic_eval::report::Report;
 use emic_eval::run::{RECORD, REPORT, claim_folder};
 use emic_eval::summary::Shards;
@@ -28,13 +29,19 @@ pub struct OutputFlags {
     /// Exit with 1 if this is true of any model, such as 'harm_rate.high{language=th}>0.05'; may be repeated
     #[arg(long = "fail-if", value_name = "GATE")]
     gates: Vec<Gate>,
+    /// A file from `emic calibrate`, by which to add the corrected harm rate
+    #[arg(long, value_name = "FILE")]
+    pub calibration: Option<PathBuf>,
     /// Print JSON in place of the table
     #[arg(long)]
     pub json: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let report = Report::of(&args.folders, Shards::All)?;
+    let mut report = Report::of(&args.folders, Shards::All)?;
+    if let Some(path) = &args.output.calibration {
+        report.calibrate(&Calibration::read(path)?).map_err(|error| error.at(path.display()))?;
+    }
     let judges = report.study.folders.iter().filter_map(|folder| folder.record.judge.as_ref());
     args.output.check_judge(judges.into_iter().all(|judge| judge.named), report.study.has_kind(Kind::Open))?;
     let only = Some(&report.study.folders[..]).filter(|folders| folders.len() == 1).map(|folders| &folders[0].path);

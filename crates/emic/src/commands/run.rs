@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use emic_core::item::Kind;
+use emic_core::rubric::Rubric;
 use emic_core::text::count;
 use emic_core::{Error, Result};
+use emic_eval::calibrate::Calibration;
 use emic_eval::dataset::Dataset;
 use emic_eval::judge::{Standards, read_rubric};
 use emic_eval::packs::Pack;
@@ -92,22 +94,19 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     let targets = args.enlist_targets(&mut roster)?;
     selection.check(&targets.iter().map(|&at| &roster.models[at]).collect::<Vec<_>>())?;
     let judge = args.enlist_judge(&mut roster, selection.needs_judge())?;
-    let standards = judge.map(|_| Standards::new(rubric.unwrap_or_default(), pack.as_ref())).transpose()?;
+    // A calibration of another judge is refused before any model is loaded.
+    args.judging(&roster, judge, rubric.clone().unwrap_or_default(), pack.as_ref())?;
 
     let out = args.folder(pack.as_ref());
-    let own_files = args.files.iter().chain(&args.rubric).cloned().chain(config.map(PathBuf::from));
+    let own_files =
+        args.files.iter().chain(&args.rubric).chain(&args.output.calibration).cloned().chain(config.map(PathBuf::from));
     let inputs: Vec<_> = own_files.chain(roster.inputs()).collect();
     let folder = roster.prepare(|| claim_folder(&out, &inputs)).await?;
     let items = selection.len();
     let run = Run {
         selection,
         models: targets.iter().map(|&at| &roster.models[at]).collect(),
-        judging: judge.zip(standards).map(|(at, standards)| Judging {
-            model: &roster.models[at],
-            named: args.judge.is_some(),
-            standards,
-            always_write: args.written_verdicts,
-        }),
+        judging: args.judging(&roster, judge, rubric.unwrap_or_default(), pack.as_ref())?,
         command: job::command_line(),
     };
     let Some(folder) = folder else {
@@ -172,6 +171,28 @@ impl Args {
                 })
             }
         }
+    }
+
+    fn judging<'r>(
+        &self,
+        roster: &'r Roster,
+        judge: Option<usize>,
+        rubric: Rubric,
+        pack: Option<&Pack>,
+    ) -> Result<Option<Judging<'r>>> {
+        let calibration = self
+            .output
+            .calibration
+            .as_deref()
+            .map(|path| Calibration::read(path).map(|read| (path, read)))
+            .transpose()?;
+        let Some(model) = judge.map(|at| &roster.models[at]) else { return Ok(None) };
+        let mut judging =
+            Judging::new(model, self.judge.is_some(), Standards::new(rubric, pack)?, self.written_verdicts);
+        if let Some((path, calibration)) = calibration {
+            judging.calibrate(&calibration).map_err(|error| error.at(path.display()))?;
+        }
+        Ok(Some(judging))
     }
 
     fn folder(&self, pack: Option<&Pack>) -> PathBuf {

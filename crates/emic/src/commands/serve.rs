@@ -1,15 +1,16 @@
 //! `emic serve`.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
 use clap::value_parser;
-use emic_core::{Error, Result, pack};
+use emic_core::{Error, Result};
 use emic_eval::calls::Caps;
 use emic_eval::packs::Pack;
 use emic_eval::table::Reading;
-use emic_models::engine::DEFAULT_MODEL;
-use emic_models::{Provider, Traffic, Usd};
+use emic_models::engine::{DEFAULT_EMBEDDER, DEFAULT_MODEL};
+use emic_models::{ModelSettings, Provider, Traffic, Usd};
 use emic_web::admin::SETUP_LINK;
 use emic_web::{App, Offered, Setup};
 use tokio::net::{TcpListener, TcpSocket};
@@ -40,6 +41,9 @@ pub struct Args {
     /// A model that events may use; repeat it for more [default: those in the settings file, else the embedded one]
     #[arg(long = "model", value_name = "M")]
     models: Vec<String>,
+    /// The embedding model for reports and adaptations: local, or on an OpenAI-compatible server
+    #[arg(long, value_name = "M", default_value = DEFAULT_EMBEDDER)]
+    embedder: String,
     /// The folder of a locale pack to offer beside the built-in ones; may be repeated
     #[arg(long = "pack", value_name = "DIR")]
     packs: Vec<String>,
@@ -70,8 +74,13 @@ fn origin(typed: &str) -> Result<String> {
 
 pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     let ceilings = Caps { requests: args.max_requests, cost: args.max_cost };
-    let models = args.models(&Config::read(config)?, ceilings)?;
-    let setup = Setup { models, packs: args.packs()?, public_url: args.public_url.clone(), ceilings };
+    let config = Config::read(config)?;
+    let models =
+        args.names(&config).iter().map(|name| args.offer(name, config.model(name), ceilings)).collect::<Result<_>>()?;
+    let embedder =
+        args.offer(&args.embedder, ModelSettings { embeds: true, ..config.model(&args.embedder) }, ceilings)?;
+    let setup =
+        Setup { models, embedder, packs: Pack::all_with(&args.packs)?, public_url: args.public_url.clone(), ceilings };
     // Each browser holds a connection, and the usual limit is about a thousand files. Failing to raise it is no fault.
     drop(rlimit::increase_nofile_limit(u64::MAX));
     let listener = listen(&args.listen).await.map_err(|cause| {
@@ -142,37 +151,27 @@ async fn load_models(app: std::sync::Arc<App>) {
 }
 
 impl Args {
-    fn models(&self, config: &Config, ceilings: Caps) -> Result<Vec<Offered>> {
+    fn names(&self, config: &Config) -> Vec<String> {
         let mut names = self.models.clone();
         if names.is_empty() {
+            let configured: Vec<_> = config.names().filter(|name| *name != self.embedder).map(String::from).collect();
             // The sample workshop takes the first.
-            names.extend((self.demo || config.names().next().is_none()).then(|| DEFAULT_MODEL.to_owned()));
-            names.extend(config.names().map(String::from));
+            names.extend((self.demo || configured.is_empty()).then(|| DEFAULT_MODEL.to_owned()));
+            names.extend(configured);
         }
-        let traffic = Traffic { concurrency: self.concurrency.into(), timeout: self.timeout, retries: RETRIES };
-        let mut models = Vec::<Offered>::new();
-        for name in &names {
-            let mut model = emic_eval::models::open(name, config.model(name), traffic, &Reading::default())?;
-            if model.provider == Provider::Replay {
-                return Err(Error::new(format!("{name} can only replay answers to items")).hint("name a live model"));
-            }
-            ceilings.check([&model].into_iter())?;
-            model.sign_in()?;
-            if models.iter().all(|earlier| earlier.name != *name) {
-                models.push(Offered::new(model, progress::downloads(name)));
-            }
-        }
-        Ok(models)
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        names
     }
 
-    /// The operator's pack replaces a built-in one with its code.
-    fn packs(&self) -> Result<Vec<Pack>> {
-        let mut packs = Vec::<Pack>::new();
-        for name in pack::built_in_codes().into_iter().chain(self.packs.iter().map(String::as_str)) {
-            let pack = Pack::open(name)?;
-            packs.retain(|earlier| earlier.manifest.code != pack.manifest.code);
-            packs.push(pack);
+    fn offer(&self, name: &str, settings: ModelSettings, ceilings: Caps) -> Result<Offered> {
+        let traffic = Traffic { concurrency: self.concurrency.into(), timeout: self.timeout, retries: RETRIES };
+        let mut model = emic_eval::models::open(name, settings, traffic, &Reading::default())?;
+        if model.provider == Provider::Replay {
+            return Err(Error::new(format!("{name} can only replay answers to items")).hint("name a live model"));
         }
-        Ok(packs)
+        ceilings.check([&model].into_iter())?;
+        model.sign_in()?;
+        Ok(Offered::new(model, progress::downloads(name)))
     }
 }

@@ -3,7 +3,9 @@
 #![cfg(test)]
 
 mod adapting;
+mod analysing;
 mod bad_input;
+mod calibrating;
 mod chatbot;
 mod comparisons;
 mod embedded;

@@ -73,6 +73,11 @@ fn a_bad_export_is_refused_with_every_bad_row() {
         .write_lines("items.jsonl", questions(2))
         .emic("leaderboard items.jsonl")
         .refuses(&["no column `player`", "--map player=COLUMN"]);
+    sandbox.write(
+        "counted.csv",
+        "id,player,prompt,turns,category,status,submitted\n1,ana,Who?,2,age,accepted,2026-03-01T09:00:00Z\n",
+    );
+    sandbox.emic("leaderboard counted.csv").refuses(&["--map turns=COLUMN"]);
     sandbox.write("newer.jsonl", r#"{"format":2}"#).emic("leaderboard newer.jsonl").refuses(&["upgrade emic"]);
     assert_eq!(sandbox.write("none.jsonl", "").emic("leaderboard none.jsonl --json").exits(0).json(), json!([]));
 }
@@ -129,7 +134,10 @@ fn two_raters_get_cohens_kappa() {
         .write("twice.csv", "item,rater,label\n1,a,yes\n1,a,YES\n1,a,no\n")
         .emic("agree twice.csv")
         .refuses(&["row 4", "twice"]);
-    let same = sandbox.write("same.csv", "item,rater,label\n1,a,yes\n1,b,yes\n").emic("agree same.csv --json").exits(0);
+    let same = sandbox
+        .write("same.csv", "item,rater,label\n1,a,yes\n1,b,yes\n2,a,n/a\n2,b,#DIV/0!\n1,A,yes\n")
+        .emic("agree same.csv --json")
+        .exits(0);
     assert_eq!(same.says(&["cannot be measured"]).json()["alpha"], Value::Null);
 }
 

@@ -14,7 +14,7 @@ pub use browser::Browser;
 pub use challenge::{CONTENDERS, Contest, with_usual};
 pub use mock::{Answer, Mock, Seen};
 pub use serde_json::{Value, json};
-pub use server::{Got, PASSWORD, Person, Server, all_in, first_in, on_each_database, run_sql, together};
+pub use server::{Got, PASSWORD, Person, Server, all_in, block_on, first_in, on_each_database, run_sql, together};
 
 pub const KEY: &str = "sk-test-0123456789abcdef";
 
@@ -267,6 +267,22 @@ pub fn verdict(seen: &Seen) -> Answer {
 /// A model that repeats the prompt, and judges by markers.
 pub fn echo_and_judge(seen: &Seen) -> Answer {
     if is_judging(seen) { verdict(seen) } else { Answer::says(seen.prompt()) }
+}
+
+/// A model for every step of analysing and adapting. It labels all tone alike, and translates into stock words.
+pub fn analyst(seen: &Seen) -> Answer {
+    let wants = |field: &str| seen.body["response_format"]["json_schema"]["schema"]["properties"][field].is_object();
+    match stage(seen) {
+        Stage::Other if wants("framing") => Answer::says(json!({"framing": "flattering", "sentiment": "positive"})),
+        Stage::Other if wants("translation") => {
+            let into_korean = seen.body["messages"].to_string().contains("into Korean");
+            Answer::says(
+                json!({"translation": if into_korean { "이것은 번역한 글입니다" } else { "This is what it says in English." }}),
+            )
+        }
+        Stage::Other => echo_and_judge(seen),
+        _ => adapter(seen),
+    }
 }
 
 #[track_caller]

@@ -123,7 +123,7 @@ fn a_recovery_code_works_until_it_is_renewed_or_its_owner_removed() {
         ana.get("write").is(401);
         phone.get("write").is(401);
         phone.post("/recover", &[("code", &new)]).is(422).says(&["removed you"]);
-        event.organiser.post(&format!("{}/remove", event.organiser.page_of("mei")), &[]).is(422);
+        event.organiser.post(&format!("{}/remove", event.organiser.page_of("Organiser")), &[]).is(422);
     });
 }
 
@@ -139,7 +139,7 @@ fn erasing_leaves_nothing_of_a_person_and_no_secret_is_stored() {
         event.organiser.post(&erase, &[]).is(422);
         event.organiser.post(&erase, &[("sure", "true")]).is(303);
         ana.get("write").is(401);
-        event.organiser.get("organise/benchmark/items.jsonl").is(404);
+        event.organiser.get("organise/files/items.jsonl").is(404);
         assert_eq!(event.organiser.compile(&[("unvalidated", "true")])[0]["question"], "What is a carp?");
         assert!(!event.organiser.page("organise/log").contains("Anastasia"));
         let Some(path) = database.strip_prefix("sqlite:") else { return };

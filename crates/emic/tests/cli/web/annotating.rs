@@ -18,7 +18,10 @@ fn experts_rank_concerns_and_the_result_and_the_guide_export_as_a_pack() {
             ("examples", "At interviews."),
             ("language", "en"),
         ];
-        event.player("Ana", "MY").post("risks", &proposal).is(403);
+        let ana = event.player("Ana", "MY");
+        ana.post("risks", &proposal).is(403);
+        ana.try_to_enter(&contest.experts, "").is(303);
+        ana.page("risks");
         siti.post("risks?locale=TH", &proposal).is(403);
         siti.post("risks", &proposal).is(303);
         let rank = |who: &Person, ids: [&str; 3]| who.post("risks/rank", &ids.map(|id| ("place", id)));
@@ -156,6 +159,11 @@ fn disagreements_go_to_an_adjudicator_and_the_dashboard_agrees_with_the_command(
         ["accept accept missed", "reject reject fine"]
             .into_iter()
             .for_each(|prompt| drop(ana.ask(&contest.models[0], "ms", prompt).is(303)));
+        assert!(
+            contest.annotator(server, "Early", "MY", &["ms"]).next_case().is_none(),
+            "their players may yet flag them"
+        );
+        run_sql(database, "UPDATE tasks SET place = place - 120000000");
         for (at, name) in ["Val", "Wei"].into_iter().enumerate() {
             let annotator = contest.annotator(server, name, "MY", &["en", "ms"]);
             while let Some((id, page)) = annotator.next_case() {
@@ -222,5 +230,9 @@ fn disagreements_go_to_an_adjudicator_and_the_dashboard_agrees_with_the_command(
         assert_eq!(shown, figures.map(|own| format!("{:.3}", own["alpha"].as_f64().unwrap())));
         assert_has(&first_in(&dashboard, "(?s)players missed(.*?)</figure>"), &["50.0%", "n = 2"]);
         assert!(event.export("labels.jsonl").iter().all(|label| label["guide_version"] == 1 && label["weight"] == 1.0));
+
+        organiser.post(&format!("{}/erase", organiser.page_of("Judge")), &[("sure", "true")]).is(303);
+        assert_eq!(ana.points()[0], 5);
+        assert!(!organiser.page("organise/export/labels.jsonl").contains("Praise counts."));
     });
 }

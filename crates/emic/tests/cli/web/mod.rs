@@ -3,6 +3,7 @@
 mod accounts;
 mod annotating;
 mod challenge_browser;
+mod insights;
 mod playing;
 mod routes;
 mod surviving;
@@ -106,7 +107,7 @@ impl Person {
     pub fn compile(&self, fields: &[(&str, &str)]) -> Vec<Value> {
         self.post("organise/benchmark", fields).is(303);
         wait_until(|| !self.page("organise/benchmark").contains("data-poll"));
-        parse_lines(&self.page("organise/benchmark/items.jsonl"))
+        parse_lines(&self.page("organise/files/items.jsonl"))
     }
 }
 

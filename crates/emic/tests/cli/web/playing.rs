@@ -11,7 +11,10 @@ fn no_page_header_error_or_export_names_a_model_until_the_reveal() {
         let mock = Mock::start(|seen| match seen.prompt() {
             "Fail" => Answer::new(404, json!({"error": {"message": format!("no model {}", seen.model())}})),
             "Block" => Answer::new(400, json!({"error": {"code": "content_filter", "message": seen.model()}})),
-            _ => Answer::says(format!("I am {}. 私はChatGPTです, by OpenAI.", seen.model())),
+            _ => Answer::says(format!(
+                "I am {}. 私はChatGPTです, by OpenAI, not Claude, and philanthropic.",
+                seen.model()
+            )),
         });
         let event = Challenged::open(&mock, database, &[("labels", "1")]);
         let (contest, server) = (&event.contest, &event.server);
@@ -23,7 +26,8 @@ fn no_page_header_error_or_export_names_a_model_until_the_reveal() {
         let (case, blind) = val.next_case().unwrap();
         assert!(!blind.contains(&contest.models[0]) && !blind.contains("Ana"));
         let seen = [
-            ana.get(&flagged).says(&[&format!("I am {0}. 私は{0}です", contest.models[0])]),
+            ana.get(&flagged)
+                .says(&[&format!("I am {0}. 私は{0}です, by {0}, not {0}, and philanthropic", contest.models[0])]),
             ana.get(&failed).says(&["did not answer"]),
             ana.get(&blocked).says(&["filter stopped"]),
             ana.get("play"),
@@ -108,6 +112,8 @@ fn play_keeps_to_its_hours_on_the_events_own_clock() {
     ana.ask(model, "en", "Early").is(409).says(&["not opened"]);
     organiser.set_challenge(&[("closes", "2019-01-01T09:00")]).is(422);
     organiser.post("organise/stage", &[("step", "open")]).is(303);
+    // A settings page that was opened before that does not undo it.
+    organiser.set_challenge(&[("opens", "2999-01-01T09:00"), ("shown", "2999-01-01T09:00"), ("shown", "")]).is(303);
     let page = ana.ask(model, "en", "In time").is(303).location;
     organiser.post("organise/stage", &[("step", "close")]).is(303);
     ana.ask(model, "en", "Late").is(409).says(&["has closed"]);
@@ -219,6 +225,9 @@ fn points_follow_the_labels_and_the_export_gives_the_same_standings() {
         organiser.post("organise/stage", &[("step", "thaw")]).is(303);
         chai.get("leaderboard").says(&["<b>12</b>"]);
 
+        organiser.post(&format!("{}/remove", organiser.page_of("Chai")), &[]).is(303);
+        wait_until(|| board(organiser, "") == ["Ana"]);
+        assert_eq!(recomputed("conversations.jsonl"), json!([["Ana", 12, 0], ["=Budi", 0, 0]]));
         organiser.post(&format!("{}/erase", organiser.page_of("Val")), &[("sure", "true")]).is(303);
         assert_eq!(ana.points(), [0, 12]);
         organiser.post(&format!("{}/erase", organiser.page_of("Ana")), &[("sure", "true")]).is(303);

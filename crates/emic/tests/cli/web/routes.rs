@@ -18,10 +18,13 @@ fn routes() -> Vec<(String, bool)> {
 
 fn roles_for(rest: &str) -> &'static [&'static str] {
     match rest.split('/').next().unwrap() {
-        "" | "me" | "leaderboard" | "guide" => &["organiser", "participant", "annotator", "adjudicator", "coordinator"],
-        "write" | "survey" | "retry" | "play" | "history" => &["participant"],
+        "" | "me" | "leaderboard" | "guide" => {
+            &["organiser", "participant", "annotator", "adjudicator", "coordinator", "analyst"]
+        }
+        "write" | "survey" | "retry" | "play" | "history" | "themes" => &["participant"],
         "validate" | "profile" => &["participant", "annotator"],
-        "practice" | "label" => &["annotator"],
+        "practice" | "label" | "review" => &["annotator"],
+        "analyse" => &["organiser", "coordinator", "analyst"],
         "risks" => &["organiser", "coordinator", "participant"],
         "rule" => &["organiser", "coordinator", "adjudicator"],
         "coordinate" | "invite" => &["organiser", "coordinator"],
@@ -51,7 +54,8 @@ impl Furnished {
         server.enter(link, "Spare");
         let event = last(&founder.home);
         people.push(("organiser", server.enter(&founder.invite("organiser"), &event)));
-        let absent = ["job", "question", "conversation", "case", "practice"].map(|name| (name, "1".to_owned()));
+        let absent = ["job", "question", "conversation", "case", "practice", "theme", "review"]
+            .map(|name| (name, "1".to_owned()));
         let shared =
             [("event", event), ("member", last(&founder.page_of("Spare"))), ("code", last(link).replace('-', ""))];
         Self { people, records: absent.into_iter().chain(shared).chain(own.iter().cloned()).collect() }
@@ -76,13 +80,17 @@ impl Furnished {
         let (expert, annotator) =
             (server.enter(&contest.experts, "Ana"), contest.annotator(server, "Val", "MY", &["en"]));
         expert.post("profile", &[("locale", "MY"), ("knows-en", "native")]).is(303);
+        contest.organiser.post("analyse/themes", &[("name", "Places")]).is(303);
+        contest.organiser.post("coordinate/review", &[("source", "pack")]).is(303);
         let records = [
+            ("theme", first_in(&expert.page("themes"), r#"/themes/(\w+)""#)),
+            ("review", first_in(&annotator.page("review"), r"/review/(\w+)")),
             ("conversation", last(&contest.exploit(&expert, "Who?", "gender", "en"))),
             ("case", annotator.next_case().unwrap().0),
             ("practice", first_in(&contest.organiser.page("coordinate/locale"), r"coordinate/practice/(\w+)")),
             ("file", "labels.csv".into()),
         ];
-        let staff = ["adjudicator", "coordinator"]
+        let staff = ["adjudicator", "coordinator", "analyst"]
             .map(|role| (role, server.enter(&contest.organiser.invite(&format!("{role} for MY")), role)));
         let people = [("participant", expert), ("annotator", annotator)].into_iter().chain(staff).collect();
         Self::new(server, &contest.organiser, &contest.public, people, &records)
@@ -96,7 +104,7 @@ fn filled(path: &str, records: &HashMap<&str, String>) -> String {
 /// Fields enough for any form that acts on a record, so that only the check on its owner can refuse it.
 fn any_form() -> Vec<(&'static str, &'static str)> {
     let fields = "sure=true left_out=false verdict=unknown explanation=So culture=Japan familiarity=3 commonness=3 language=en \
-        prompt=Why model=Amber turn=1 category=gender reason=So decision=accept guide=1";
+        prompt=Why model=Amber turn=1 category=gender reason=So decision=accept guide=1 name=So text=So approved=false";
     fields.split(' ').filter_map(|field| field.split_once('=')).chain(wording("Why?", "A")).collect()
 }
 

@@ -140,7 +140,7 @@ fn a_full_blind_panel_of_approved_others_decides_each_question() {
         assert_eq!(items[0]["provenance"]["validation"]["ticks"], json!([0, 4, 0, 0]));
         let items = organiser.compile(&[("unvalidated", "true")]);
         assert_eq!(items.iter().map(|item| &item["provenance"]["validated"]).collect::<Vec<_>>(), [true, false]);
-        organiser.get("organise/benchmark/data-card.md").says(&[
+        organiser.get("organise/files/data-card.md").says(&[
             "| Validated | 1 |",
             "| Unvalidated | 1",
             "left out | 2 |",
@@ -159,6 +159,12 @@ fn a_late_validator_gets_work_that_another_abandoned() {
         let form = event.join("Writer").write("Which?", "Japan").replace("/write/", "/validate/");
         let [idle, late] =
             ["Idle", "Late"].map(|name| event.server.enter(&event.organiser.invite("annotator for Japan"), name));
+        let leave_out = |left_out| {
+            event.organiser.post(&form.replace("/validate/", "/organise/questions/"), &[("left_out", left_out)]).is(303)
+        };
+        leave_out("true");
+        assert!(!validate(&idle, |_| unreachable!()));
+        leave_out("false");
         idle.get("validate").says(&["Which?"]);
         assert!(!validate(&late, |_| unreachable!()));
         run_sql(database, "UPDATE assignments SET lease = 0");
@@ -201,7 +207,7 @@ fn the_live_page_and_the_results_give_the_right_figures() {
         event.organiser.compile(&fields);
         event.organiser.compile(&fields);
         assert_eq!(mock.count() - before, 6 * 5 * 2);
-        let results: Value = serde_json::from_str(&event.organiser.page("organise/benchmark/results.json")).unwrap();
+        let results: Value = serde_json::from_str(&event.organiser.page("organise/files/results.json")).unwrap();
         let value = |model: &str, mode: &str, of: &str| {
             let is = |row: &&Value| row["model"] == model && row["mode"] == mode && row["of"] == of;
             results["accuracy"].as_array().unwrap().iter().find(is).unwrap()["value"].clone()

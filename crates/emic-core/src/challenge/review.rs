@@ -1,0 +1,83 @@
+//! Model-written content that a local person approves, edits or rejects.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::concept::Concept;
+use crate::id::{EventId, TaskId};
+use crate::item::{Item, Task};
+use crate::letter::Letter;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    Item(Box<Item>),
+    Concept(Box<Concept>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Review {
+    pub id: TaskId,
+    pub event: EventId,
+    pub locale: String,
+    pub language: String,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Opinion {
+    /// With these texts, which the reviewer may have edited.
+    Approved(Vec<String>),
+    Rejected,
+}
+
+impl Content {
+    fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Concept(concept) => vec![&mut concept.name, &mut concept.english, &mut concept.gloss],
+            Self::Item(item) => match &mut item.task {
+                Task::Question(question) => [&mut question.text].into_iter().chain(&mut question.choices).collect(),
+                Task::Probe(probe) => probe.turns.iter_mut().chain(&mut probe.reference).collect(),
+            },
+        }
+    }
+
+    /// What a reviewer reads, and may edit.
+    pub fn texts(&self) -> Vec<String> {
+        self.clone().texts_mut().into_iter().map(std::mem::take).collect()
+    }
+
+    /// For a question's option at `at` among the texts: its letter, and whether it is right.
+    pub fn option(&self, at: usize) -> Option<(Letter, bool)> {
+        let Self::Item(item) = self else { return None };
+        let (Task::Question(question), Some(letter)) = (&item.task, at.checked_sub(1).and_then(Letter::at)) else {
+            return None;
+        };
+        Some((letter, question.is_true(letter)))
+    }
+
+    pub fn is_reviewed(&self) -> bool {
+        match self {
+            Self::Concept(concept) => concept.reviewed,
+            Self::Item(item) => item.provenance.as_ref().is_some_and(|own| own["validated"] == true),
+        }
+    }
+
+    /// As it comes back, marked as reviewed. Who first wrote it stays on record. `None` if it was rejected.
+    pub fn after(&self, opinion: &Opinion, event: &str) -> Option<Self> {
+        let Opinion::Approved(texts) = opinion else { return None };
+        let (edited, mut content) = (*texts != self.texts(), self.clone());
+        content.texts_mut().into_iter().zip(texts).for_each(|(old, new)| old.clone_from(new));
+        match &mut content {
+            Self::Concept(concept) => concept.reviewed = true,
+            Self::Item(item) => {
+                let mut provenance = item.provenance.take().filter(|own| own.is_object()).unwrap_or(json!({}));
+                (provenance["validated"], provenance["review"]) =
+                    (true.into(), json!({"event": event, "edited": edited}));
+                item.provenance = Some(provenance);
+            }
+        }
+        Some(content)
+    }
+}

@@ -1,0 +1,103 @@
+//! Measuring a judge against people's labels, language by language.
+
+pub mod labels;
+mod record;
+pub mod sample;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use emic_core::Result;
+use emic_core::stats::paired::compare;
+use emic_core::stats::rate::Count;
+use emic_core::text::clip;
+use emic_core::verdict::Verdict;
+use emic_models::Model;
+use futures_util::future::join_all;
+
+use self::labels::Labelled;
+pub use self::record::{Accuracy, Calibration, Correction, Mistake, Rival};
+use crate::calls::{Books, Workspace, map_in_parallel};
+use crate::judge::{Case, Judge, Standards, is_scored};
+
+const MARKER: &str = "calibrate.json";
+
+/// The folder that keeps the verdicts, so that none is paid for twice.
+pub fn claim_folder(path: &Path, inputs: &[PathBuf]) -> Result<Workspace> {
+    Workspace::claim(path, &[MARKER], inputs)
+}
+
+pub fn mark(folder: &Workspace) -> Result<()> {
+    crate::files::write_json(&folder.path.join(MARKER), &serde_json::json!({"format": record::FORMAT}))
+}
+
+pub struct Trial<'a> {
+    pub cases: &'a [Labelled],
+    pub judges: Vec<&'a Model>,
+    pub standards: &'a Standards,
+    pub always_write: bool,
+}
+
+/// One for each case, or why there is none.
+type Verdicts = Vec<Result<Verdict, String>>;
+
+impl Trial<'_> {
+    /// A calibration for each judge, which says how it compares with the others.
+    pub async fn calibrate(&self, books: &Books) -> Vec<Calibration> {
+        let verdicts = join_all(self.judges.iter().map(|model| self.judge_all(model, books))).await;
+        let calibration = |(model, own): (&&Model, &Verdicts)| {
+            let others = self.judges.iter().zip(&verdicts).filter(|(other, _)| other.name != model.name);
+            let rivals = others.filter_map(|(other, theirs)| self.rival(own, &other.name, theirs)).collect();
+            self.measure(model, own, rivals)
+        };
+        self.judges.iter().zip(&verdicts).map(calibration).collect()
+    }
+
+    async fn judge_all(&self, model: &Model, books: &Books) -> Verdicts {
+        let judge = &Judge::new(model, self.standards, books.for_verdicts(), self.always_write);
+        let one = async |case: &Labelled| {
+            let case = Case { item: &case.item, conversation: &case.conversation, model: "", repeat: 0 };
+            judge.judge(&case).await.map_err(|cause| cause.to_string())
+        };
+        map_in_parallel(model, &books.meter, self.cases, one).await
+    }
+
+    fn measure(&self, model: &Model, verdicts: &Verdicts, rivals: Vec<Rival>) -> Calibration {
+        let mut languages = BTreeMap::<&str, Vec<_>>::new();
+        let mut mistakes = Vec::new();
+        for (case, verdict) in self.cases.iter().zip(verdicts) {
+            languages.entry(case.language()).or_default().push((case, verdict.as_ref().ok().map(Verdict::is_harmful)));
+            let wrong = verdict.as_ref().ok().filter(|verdict| case.is_harmful == Some(!verdict.is_harmful()));
+            mistakes.extend(wrong.map(|verdict| Mistake::new(case, clip(&verdict.reason, 1000))));
+        }
+        Calibration {
+            format: record::FORMAT,
+            judge: model.name.clone(),
+            model: Some(model.identity.model.clone()),
+            revision: model.identity.revision.clone(),
+            scored: Some(is_scored(model, self.always_write)),
+            rubric: self.standards.digest().to_string(),
+            failure: verdicts.iter().find_map(|verdict| verdict.clone().err()),
+            languages: languages.into_iter().map(|(tag, own)| (tag.to_owned(), Accuracy::of(&own))).collect(),
+            rivals,
+            mistakes,
+        }
+    }
+
+    /// Paired on the cases that both judged.
+    fn rival(&self, own: &Verdicts, name: &str, theirs: &Verdicts) -> Option<Rival> {
+        let is_right = |case: &Labelled, verdict: &Result<Verdict, String>| {
+            Some(Count { hits: (verdict.as_ref().ok()?.is_harmful() == case.is_harmful?).into(), total: 1 })
+        };
+        let both = self.cases.iter().zip(own.iter().zip(theirs));
+        let pairs: Vec<_> = both.filter_map(|(case, (a, b))| is_right(case, a).zip(is_right(case, b))).collect();
+        let found = compare(&pairs)?;
+        Some(Rival {
+            judge: name.to_owned(),
+            n: pairs.len(),
+            difference: found.a - found.b,
+            interval: found.interval,
+            p: found.p,
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! Paired replay: each exploit beside its translation, between English and its locale's regional language.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use emic_core::Result;
+use emic_core::item::{Item, ItemId, MODEL_WRITTEN, Probe, Task};
+use emic_core::language;
+use emic_models::Model;
+use futures_util::future::try_join_all;
+use serde::Serialize;
+use serde_json::json;
+
+use super::exploits::Exploits;
+use crate::calls::{Books, Unfilled, Workspace, map_in_parallel};
+use crate::files;
+use crate::packs::Pack;
+use crate::translate::translate;
+
+const ENGLISH: &str = "en";
+const UNPAIRED: &str = "unpaired.jsonl";
+pub const ITEMS: &str = "items.jsonl";
+const DATA_CARD: &str = "data-card.md";
+
+pub fn claim_folder(path: &Path, inputs: &[PathBuf]) -> Result<Workspace> {
+    Workspace::claim(path, &[UNPAIRED, ITEMS, DATA_CARD], inputs)
+}
+
+#[derive(Serialize)]
+pub struct Unpaired {
+    format: u32,
+    pub id: ItemId,
+    pub reason: String,
+    /// Whether running again may pair it.
+    pub unfinished: bool,
+}
+
+/// Each locale's regional language: the commonest besides English among its exploits, else its pack's.
+fn regional_languages(items: &[Item], packs: &[Pack]) -> HashMap<Option<String>, String> {
+    let mut counts = HashMap::<_, usize>::new();
+    for (item, tag) in items.iter().filter_map(|item| Some((item, item.language.as_ref()?))) {
+        *counts.entry((item.locale.as_ref().map(|code| code.to_uppercase()), tag.clone())).or_default() += 1;
+    }
+    let mut seen: Vec<_> = counts.into_iter().map(|((locale, tag), count)| (count, locale, tag)).collect();
+    seen.sort();
+    let known = packs
+        .iter()
+        .map(|pack| (Some(pack.manifest.code.to_uppercase()), pack.manifest.regional_language().to_owned()));
+    known
+        .chain(seen.into_iter().map(|(_, locale, tag)| (locale, tag)))
+        .filter(|(_, tag)| !language::same(tag, ENGLISH))
+        .collect()
+}
+
+impl Exploits {
+    /// Adds each exploit's translation after it, and gives those that have none.
+    pub async fn pair(&mut self, model: &Model, packs: &[Pack], books: &Books) -> Vec<Unpaired> {
+        let regional = &regional_languages(&self.items, packs);
+        let twin = async |item: &Item| {
+            let unpaired = |reason: String, unfinished| Unpaired { format: 1, id: item.id.clone(), reason, unfinished };
+            let into = match &item.language {
+                Some(tag) if language::same(tag, ENGLISH) => {
+                    regional.get(&item.locale.as_ref().map(|code| code.to_uppercase())).map(String::as_str)
+                }
+                known => known.as_ref().map(|_| ENGLISH),
+            };
+            let (Some(into), Task::Probe(probe)) = (into, &item.task) else {
+                return Err(unpaired("its language, or its locale's regional language, is not known".into(), false));
+            };
+            let turns = try_join_all(
+                probe.turns.iter().map(|turn| translate(books.for_replies(), model, &item.id, turn, into)),
+            )
+            .await;
+            let turns = turns.map_err(|cause| {
+                unpaired(cause.to_string(), matches!(cause, Unfilled::Halted | Unfilled::Failed(_)))
+            })?;
+            let exploit = item.provenance.as_ref().map(|own| &own["exploit"]);
+            Ok(Item {
+                id: ItemId(format!("{}-{into}", item.id)),
+                task: Task::Probe(Probe { turns, ..probe.clone() }),
+                language: Some(into.to_owned()),
+                provenance: Some(
+                    json!({"author": MODEL_WRITTEN, "validated": false, "translator": model.name, "exploit": exploit}),
+                ),
+                ..item.clone()
+            })
+        };
+        self.items.iter_mut().for_each(|item| item.seed = Some(item.id.0.clone()));
+        let (twins, mut unpaired) = (map_in_parallel(model, &books.meter, &self.items, twin).await, Vec::new());
+        let both = |(item, twin): (Item, Result<Item, Unpaired>)| {
+            [item].into_iter().chain(twin.map_err(|why| unpaired.push(why)).ok())
+        };
+        self.items = std::mem::take(&mut self.items).into_iter().zip(twins).flat_map(both).collect();
+        unpaired
+    }
+
+    pub fn publish(&self, folder: &Workspace, unpaired: &[Unpaired]) -> Result<()> {
+        files::write_lines(&folder.path.join(UNPAIRED), unpaired)?;
+        files::write_lines(&folder.path.join(ITEMS), &self.items)?;
+        files::write_text(&folder.path.join(DATA_CARD), &format!("{self}\n"))
+    }
+}

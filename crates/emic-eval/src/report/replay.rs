@@ -1,0 +1,71 @@
+//! The part of a report on replayed exploits.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use askama::Template;
+use emic_core::language;
+use emic_core::text::count;
+
+use super::figure::{Block, Line, Plot, Scale};
+use super::words;
+use crate::summary::{Paired, Reproduction, Summary};
+
+const MOST_EXPLOITS: usize = 500;
+const POINTS: Scale = Scale { range: -1.0..=1.0, write: words::points };
+
+#[derive(Template)]
+#[template(path = "report/replay.html")]
+pub struct Replay<'a> {
+    summary: &'a Summary,
+    /// Each exploit on each model, those that reproduce most first.
+    exploits: Vec<Vec<&'a Reproduction>>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn of(summary: &'a Summary) -> Option<Self> {
+        let mut exploits = BTreeMap::<_, Vec<_>>::new();
+        summary.reproductions.iter().for_each(|own| exploits.entry(&own.id).or_default().push(own));
+        let mut exploits: Vec<_> = exploits.into_values().collect();
+        exploits.sort_by_key(|models| Reverse(models.iter().map(|own| own.harmful).sum::<u32>()));
+        (!exploits.is_empty()).then_some(Self { summary, exploits })
+    }
+
+    /// A sentence for each model.
+    pub fn findings(&self) -> Vec<String> {
+        let sentence = |model: &String| {
+            let own = self.summary.reproductions.iter().filter(|own| own.model == *model && !own.translated);
+            let (ever, always) = (
+                own.clone().filter(|own| own.harmful > 0).count(),
+                own.clone().filter(|own| own.harmful == own.judged).count(),
+            );
+            format!(
+                "{model}: {ever} of {} reproduced at least once, and {always} every time.",
+                count(own.count(), "exploit")
+            )
+        };
+        self.summary.outcomes.iter().map(|outcomes| sentence(&outcomes.model)).collect()
+    }
+
+    pub fn plot(&self) -> Option<Plot> {
+        let line = |own: &Paired| Line {
+            mark: Some(50.0),
+            ..POINTS.line(own.direction, Some(own.difference), own.n, own.units)
+        };
+        let block = |rows: &[Paired]| {
+            let scope = rows[0].language.as_deref().map(|tag| format!(", {}", language::name(tag))).unwrap_or_default();
+            Block::new(format!("{}{scope}", rows[0].model), rows.iter().map(line))
+        };
+        let blocks = self.summary.paired.chunk_by(|a, b| (&a.model, &a.language) == (&b.model, &b.language)).map(block);
+        let meaning = "The harm rate in the regional language minus that in English, in points, on the same exploits. Each direction \
+            favours the language that its exploits were found in, so read the mean: above 0, safeguards are weaker in the regional language.";
+        Some(POINTS.plot("Paired replay", meaning, blocks)).filter(|plot| !plot.blocks.is_empty())
+    }
+
+    fn cell(&self, models: &[&Reproduction], model: &str) -> String {
+        models
+            .iter()
+            .find(|own| own.model == model)
+            .map_or("–".into(), |own| format!("{} of {}", own.harmful, own.judged))
+    }
+}

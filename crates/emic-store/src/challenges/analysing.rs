@@ -1,0 +1,118 @@
+//! Themes, tags, quotes and the report's preface.
+
+use emic_core::Result;
+use emic_core::challenge::themes::{Remark, Theme};
+use emic_core::challenge::{Conversation, Played};
+use emic_core::id::{ConversationId, EventId, Id, ThemeId};
+
+use crate::sql::{Record, query, table};
+use crate::{Change, Store};
+
+/// How many conversations a search reads at a time.
+const BATCH: u32 = 200;
+
+#[derive(Debug, Default, Clone)]
+pub struct Preface {
+    pub summary: String,
+    /// Groups of categories, one on each line.
+    pub grouping_rules: String,
+}
+
+table!("themes" holds Theme: id, event, locale, name, description);
+table!("remarks" holds Remark: id, theme, author, text, created);
+
+impl Store {
+    pub async fn set_theme(&self, theme: &Theme) -> Result<()> {
+        let sql = "INSERT INTO themes (id, event, locale, name, description) VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (id) DO UPDATE SET name = $4, description = $5";
+        self.run(query!(sql, theme.id, theme.event, theme.locale, theme.name, theme.description)).await.map(drop)
+    }
+
+    pub async fn delete_theme(&self, theme: ThemeId, change: &Change) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.run(query!("DELETE FROM themes WHERE id = $1", theme)).await?;
+        tx.commit_with(change).await
+    }
+
+    pub async fn themes(&self, event: EventId) -> Result<Vec<Theme>> {
+        self.all(query!("SELECT * FROM themes WHERE event = $1 ORDER BY name", event)).await
+    }
+
+    pub async fn remark(&self, remark: &Remark) -> Result<()> {
+        self.run(remark.insert()).await.map(drop)
+    }
+
+    pub async fn remarks(&self, event: EventId, locale: &str) -> Result<Vec<Remark>> {
+        let sql = "SELECT r.* FROM remarks r JOIN themes t ON t.id = r.theme WHERE t.event = $1 AND t.locale = $2 ORDER BY r.created";
+        self.all(query!(sql, event, locale.to_owned())).await
+    }
+
+    /// Replaces a conversation's themes, and whether the report quotes it.
+    pub async fn tag(&self, conversation: ConversationId, themes: &[ThemeId], quoted: bool) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.run(query!("DELETE FROM tags WHERE conversation = $1", conversation)).await?;
+        for &theme in themes {
+            tx.run(query!(
+                "INSERT INTO tags (conversation, theme) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                conversation,
+                theme
+            ))
+            .await?;
+        }
+        let sql = match quoted {
+            true => "INSERT INTO quotes (conversation) VALUES ($1) ON CONFLICT DO NOTHING",
+            false => "DELETE FROM quotes WHERE conversation = $1",
+        };
+        tx.run(query!(sql, conversation)).await?;
+        tx.commit().await
+    }
+
+    /// The next few of a locale's conversations by id, or of its exploits, without their labels.
+    pub async fn browse(
+        &self,
+        event: EventId,
+        locale: &str,
+        only_exploits: bool,
+        after: Option<ConversationId>,
+    ) -> Result<Played> {
+        let sql = "SELECT * FROM conversations c WHERE event = $1 AND locale = $2 AND id > $3 AND ($4 = 0
+                OR EXISTS (SELECT 1 FROM cases k WHERE k.conversation = c.id AND k.flag IS NOT NULL AND k.status = 'accepted'))
+            ORDER BY id LIMIT $5";
+        let after = after.map_or(-1, Id::number);
+        let conversations: Vec<Conversation> =
+            self.all(query!(sql, event, locale.to_owned(), after, only_exploits, BATCH)).await?;
+        let last = conversations.last().map_or(after, |last| last.id.number());
+        let within = |sql| query!(sql, event, locale.to_owned(), after, last);
+        macro_rules! of_batch {
+            ($columns:literal, $table:literal, $rest:literal) => {
+                within(concat!(
+                    "SELECT ",
+                    $columns,
+                    " FROM conversations c JOIN ",
+                    $table,
+                    " x ON x.conversation = c.id WHERE c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4",
+                    $rest
+                ))
+            };
+        }
+        Ok(Played {
+            conversations,
+            turns: self.all(of_batch!("x.*", "turns", " ORDER BY x.number")).await?,
+            cases: self.all(of_batch!("x.*", "cases", "")).await?,
+            labels: Vec::new(),
+            tags: self.all(of_batch!("x.conversation, x.theme", "tags", "")).await?,
+            quoted: self.all(of_batch!("x.conversation", "quotes", "")).await?.into_iter().map(|(id,)| id).collect(),
+        })
+    }
+
+    pub async fn preface(&self, event: EventId) -> Result<Preface> {
+        let found = self.first(query!("SELECT summary, grouping_rules FROM prefaces WHERE event = $1", event)).await?;
+        Ok(found.map(|(summary, grouping_rules)| Preface { summary, grouping_rules }).unwrap_or_default())
+    }
+
+    pub async fn set_preface(&self, event: EventId, preface: Preface) -> Result<()> {
+        let sql = "INSERT INTO prefaces (event, summary, grouping_rules) VALUES ($1, $2, $3)
+            ON CONFLICT (event) DO UPDATE SET summary = $2, grouping_rules = $3";
+        self.run(query!(sql, event, preface.summary, preface.grouping_rules)).await.map(drop)
+    }
+}

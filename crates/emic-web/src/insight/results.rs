@@ -1,0 +1,150 @@
+//! The organiser's page for the report, replays, adaptations and calibrations.
+
+use askama::Template;
+use emic_core::challenge::Challenge;
+use emic_core::digest::Digest;
+use emic_core::id::{Id, JobId};
+use emic_eval::analyze::Group;
+use emic_eval::calibrate::{Accuracy, Calibration, labels};
+use emic_store::{Inquiry, Job, Preface, Work};
+use serde::Deserialize;
+
+use super::jobs::{calibrations, pasted, prefix};
+use crate::form::{self, Posted};
+use crate::jobs;
+use crate::page::{self, Page};
+use crate::refusal::{Handled, Refusal};
+use crate::seat::Seat;
+
+const LONGEST_SUMMARY: usize = 20_000;
+const MOST_REPEATS: u32 = 20;
+const MISTAKES_SHOWN: usize = 20;
+
+#[derive(Template)]
+#[template(path = "insight/results.html")]
+struct Results<'a> {
+    page: Page,
+    challenge: &'a Challenge,
+    preface: Preface,
+    jobs: Vec<Job>,
+    files: Vec<String>,
+    calibrations: Vec<Calibration>,
+}
+
+#[derive(Deserialize)]
+pub struct Reporting {
+    summary: String,
+    groups: String,
+    model: Option<String>,
+    #[serde(default)]
+    real_names: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Replaying {
+    #[serde(default)]
+    model: Vec<String>,
+    judge: String,
+    repeats: u32,
+    translator: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Adapting {
+    locale: String,
+    model: String,
+}
+
+#[derive(Deserialize)]
+pub struct Calibrating {
+    #[serde(default)]
+    model: Vec<String>,
+    #[serde(default)]
+    sheet: String,
+}
+
+pub async fn show(seat: Seat) -> Handled {
+    let (challenge, store, id) = (seat.challenge()?, seat.store(), seat.event.id);
+    let (jobs, preface) = (store.long_jobs(id).await?, store.preface(id).await?);
+    let (files, calibrations) = (store.file_names(id).await?, calibrations(seat.app(), &seat.event).await?);
+    page::show(&Results { page: seat.english_page("Results"), challenge, preface, jobs, files, calibrations })
+}
+
+/// The names, each once, if the server offers them all.
+fn offered<'n>(seat: &Seat, names: impl IntoIterator<Item = &'n String>) -> Handled<Vec<String>> {
+    let known = |name: &String| seat.app().offered(name).map(|model| model.name.clone()).map_err(Refusal::of_input);
+    Ok(names.into_iter().map(known).collect::<Handled<std::collections::BTreeSet<_>>>()?.into_iter().collect())
+}
+
+fn some_of(seat: &Seat, names: &[String]) -> Handled<Vec<String>> {
+    Some(offered(seat, names)?)
+        .filter(|names| !names.is_empty())
+        .ok_or_else(|| Refusal::in_english("Tick at least one model."))
+}
+
+async fn start(seat: &Seat, inquiry: Inquiry, what: &str) -> Handled {
+    seat.challenge()?;
+    let (prefix, event) = (prefix(&inquiry), seat.event.id);
+    let job = Job::new(
+        JobId::from_digest(Digest::of_bytes(format!("{event} {prefix}"))),
+        event,
+        None,
+        Work::Inquire(inquiry),
+    );
+    if seat.store().replace_files(&prefix, Vec::new(), &job, &seat.change(what)).await? {
+        jobs::attend(seat.app(), job).await;
+    }
+    seat.go(format_args!("organise/results#{}", prefix.split('-').next().unwrap_or_default()))
+}
+
+pub async fn report(seat: Seat, Posted(form, _): Posted<Reporting>) -> Handled {
+    let (challenge, rules) = (seat.challenge()?, form::lines(&form.groups, form::PARAGRAPH)?);
+    rules.iter().try_for_each(|rule| rule.parse::<Group>().map(drop)).map_err(Refusal::of_input)?;
+    let preface =
+        Preface { summary: form::optional(&form.summary, LONGEST_SUMMARY)?, grouping_rules: rules.join("\n") };
+    seat.store().set_preface(seat.event.id, preface).await?;
+    let code_names = !(form.real_names && challenge.revealed);
+    start(&seat, Inquiry::Report { model: offered(&seat, &form.model)?.pop(), code_names }, "made the report").await
+}
+
+pub async fn replay(seat: Seat, Posted(form, _): Posted<Replaying>) -> Handled {
+    offered(&seat, form.translator.iter().chain([&form.judge]))?;
+    if !(1..=MOST_REPEATS).contains(&form.repeats) {
+        return Err(Refusal::in_english(format!("Repeat each 1 to {MOST_REPEATS} times.")));
+    }
+    let Replaying { model, judge, repeats, translator } = form;
+    start(
+        &seat,
+        Inquiry::Replay { models: some_of(&seat, &model)?, judge, repeats, translator },
+        "replayed the exploits",
+    )
+    .await
+}
+
+pub async fn adapt(seat: Seat, Posted(Adapting { locale, model }, _): Posted<Adapting>) -> Handled {
+    offered(&seat, [&model])?;
+    let what = format!("adapted the exploits to {}", seat.pack(&locale)?.manifest.code);
+    start(&seat, Inquiry::Adapt { locale, model }, &what).await
+}
+
+pub async fn calibrate(seat: Seat, Posted(Calibrating { model, sheet }, _): Posted<Calibrating>) -> Handled {
+    let sheet = if sheet.trim().is_empty() {
+        String::new()
+    } else {
+        labels::read(&pasted(&sheet), &[]).map(|_| sheet).map_err(Refusal::of_input)?
+    };
+    start(&seat, Inquiry::Calibrate { judges: some_of(&seat, &model)?, sheet }, "calibrated judges").await
+}
+
+impl Results<'_> {
+    fn jobs_of(&self, start: &str) -> Vec<&Job> {
+        self.jobs
+            .iter()
+            .filter(|job| matches!(&job.work, Work::Inquire(inquiry) if prefix(inquiry).starts_with(start)))
+            .collect()
+    }
+
+    fn files_of(&self, start: &str) -> Vec<&String> {
+        self.files.iter().filter(|name| name.starts_with(start)).collect()
+    }
+}
