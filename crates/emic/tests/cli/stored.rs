@@ -8,6 +8,13 @@ fn fixture(version: &str) -> Sandbox {
     sandbox
 }
 
+/// A later release may add rows and fields, but may not lose or change one.
+#[track_caller]
+fn assert_kept(old: &[Value], new: &[Value], what: &str) {
+    let holds = |new: &Value, old: &Value| old.as_object().unwrap().iter().all(|(field, value)| new[field] == *value);
+    assert!(!old.is_empty() && old.iter().all(|old| new.iter().any(|new| holds(new, old))), "{what}");
+}
+
 #[test]
 fn format_1_items_in_both_forms() {
     let sandbox = fixture("format-1");
@@ -23,11 +30,7 @@ fn a_format_1_run_folder_reports_the_same_and_resumes() {
     let sandbox = fixture("format-1");
     let (stored, reported) = (sandbox.summary("run").0, sandbox.emic("report run --json").exits(0).json());
     for part in ["rows", "outcomes", "comparisons"] {
-        let (old, new) = (stored[part].as_array().unwrap(), reported[part].as_array().unwrap());
-        // A later release may add rows and fields, but may not lose or change one.
-        let holds =
-            |new: &Value, old: &Value| old.as_object().unwrap().iter().all(|(field, value)| new[field] == *value);
-        assert!(!old.is_empty() && old.iter().all(|old| new.iter().any(|new| holds(new, old))), "{part}");
+        assert_kept(stored[part].as_array().unwrap(), reported[part].as_array().unwrap(), part);
     }
     let run = "run items.csv --model replay/a.jsonl --model replay/b.jsonl --judge replay/judge.jsonl --out run";
     sandbox.emic(run).exits(0).says(&["reused 24 replies"]);
@@ -61,4 +64,40 @@ fn a_format_1_adaptation_keeps_its_items_and_its_spend() {
     let again = "adapt seed.txt --locale KH --model vllm/m --embedder vllm/e --method mold,translate --out adapted";
     sandbox.emic(&format!("{again} --max-requests {cap}")).exits(3).says(&["Sent 1 request "]);
     assert!(!sandbox.path("adapted/earlier-1").exists(), "adapt.json shows that nothing was edited");
+}
+
+/// A small real model gave its replies, and a model wrote its prompts and labels.
+#[test]
+fn a_format_1_database_opens_whole() {
+    let sandbox = Sandbox::on(&Mock::start(echo));
+    sandbox.copy("tests/stored/format-1/challenge", "");
+    let server = sandbox.serve("stored.db", CONTENDERS);
+    let organiser = server.visitor();
+    organiser.post("/sign-in", &[("login", "mei"), ("password", PASSWORD)]).is(303);
+    let event = first_in(&organiser.page("/"), r"/events/(\w+)");
+    organiser.get(&format!("/events/{event}/organise/files/analysis-report.html")).says(&["A small trial"]);
+    sandbox.admin("stored.db", &format!("export {event} --out again"), "").exits(0);
+    for file in ["conversations.jsonl", "labels.jsonl"] {
+        let (old, new) = (sandbox.lines(&format!("record/{file}")), sandbox.lines(&format!("again/{file}")));
+        assert_eq!(old.len(), new.len());
+        assert_kept(&old, &new, file);
+    }
+}
+
+#[test]
+fn format_1_exports_and_a_calibration() {
+    let sandbox = Sandbox::on(&Mock::start(analyst));
+    sandbox.copy("tests/stored/format-1/challenge", "");
+    for form in ["jsonl", "csv"] {
+        let standings = sandbox.emic(&format!("leaderboard record/conversations.{form} --json")).exits(0).json();
+        assert_eq!((&standings[0]["player"], &standings[0]["points"]), (&json!("Roti"), &json!(10)));
+        assert_eq!(sandbox.emic(&format!("convert record/conversations.{form}")).exits(0).lines().len(), 3);
+        sandbox.emic(&format!("agree record/labels.{form}")).exits(0).says(&["1.000"]);
+    }
+    let analyze = "analyze record/conversations.jsonl --about record/about.json --model openai/m --embedder openai/e";
+    let again = sandbox.emic(&format!("{analyze} --out again --json")).exits(0).json();
+    let stored: Value = serde_json::from_str(&sandbox.read("analysis.json")).unwrap();
+    assert_kept(stored["measures"].as_array().unwrap(), again["measures"].as_array().unwrap(), "measures");
+    let run = "run record/conversations.jsonl --model openai/m --calibration calibration.json --dry-run --judge";
+    sandbox.emic(&format!("{run} local/HuggingFaceTB/SmolLM2-135M-Instruct")).exits(0);
 }
