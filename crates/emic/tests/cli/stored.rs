@@ -69,7 +69,7 @@ fn a_format_1_adaptation_keeps_its_items_and_its_spend() {
 /// A small real model gave its replies, and a model wrote its prompts and labels.
 #[test]
 fn a_format_1_database_opens_whole() {
-    let sandbox = Sandbox::on(&Mock::start(echo));
+    let sandbox = Sandbox::on(&Mock::start(analyst));
     sandbox.copy("tests/stored/format-1/challenge", "");
     let server = sandbox.serve("stored.db", CONTENDERS);
     let organiser = server.visitor();
