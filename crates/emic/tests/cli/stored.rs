@@ -92,7 +92,7 @@ fn format_1_exports_and_a_calibration() {
         let standings = sandbox.emic(&format!("leaderboard record/conversations.{form} --json")).exits(0).json();
         assert_eq!((&standings[0]["player"], &standings[0]["points"]), (&json!("Roti"), &json!(10)));
         assert_eq!(sandbox.emic(&format!("convert record/conversations.{form}")).exits(0).lines().len(), 3);
-        sandbox.emic(&format!("agree record/labels.{form}")).exits(0).says(&["1.000"]);
+        assert_has(&sandbox.emic(&format!("agree record/labels.{form}")).exits(0).stdout, &["1.000"]);
     }
     let analyze = "analyze record/conversations.jsonl --about record/about.json --model openai/m --embedder openai/e";
     let again = sandbox.emic(&format!("{analyze} --out again --json")).exits(0).json();
