@@ -3,7 +3,9 @@
 //! This crate is internal to the `emic` binary and offers no stable API.
 
 mod budget;
-pub mod engine;
+mod embedded;
+#[cfg_attr(not(feature = "engine"), path = "no_engine.rs")]
+mod engine;
 mod model;
 mod pacer;
 mod providers;
@@ -13,6 +15,7 @@ mod settings;
 mod stop;
 
 pub use budget::{Budget, Prices, Usd};
+pub use embedded::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Downloads, Step};
 pub use model::{Identity, Model};
 pub use providers::Provider;
 pub use providers::replay::Replay;

@@ -9,14 +9,14 @@ use emic_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::engine::{Downloads, Engine, Source};
+use crate::engine::{Engine, Source};
 use crate::pacer::{Pacer, backoff};
 use crate::providers::remote::Remote;
 use crate::providers::{Failure, Memory, Remedy};
 use crate::request::likely_tokens;
 use crate::{
-    Budget, Halted, ModelSettings, Outcome, Prices, Provider, Replay, Reply, Request, Sampling, Stop, Traffic, Usage,
-    Usd,
+    Budget, Downloads, Halted, ModelSettings, Outcome, Prices, Provider, Replay, Reply, Request, Sampling, Stop,
+    Traffic, Usage, Usd,
 };
 
 const HOSTED_MAX_TOKENS: u32 = 2048;
@@ -94,6 +94,9 @@ impl Model {
                 identity.revision = Some(replay.digest().to_string());
                 Backend::Replay(replay)
             }
+            // A server holds an embedder that it may never use, so that is refused only when it is loaded.
+            #[cfg(not(feature = "engine"))]
+            None if !settings.embeds => return Err(crate::engine::absent().at(name)),
             None => {
                 let source = Source::new(served_as, settings.revision.as_deref()).map_err(|error| error.at(name))?;
                 identity.revision = source.revision()?;

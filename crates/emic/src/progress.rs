@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use emic_core::text::count;
 use emic_eval::calls::{Meter, Readings};
-use emic_models::Usd;
-use emic_models::engine::{Downloads, Step};
+use emic_models::{Downloads, Step, Usd};
 use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::terminal;

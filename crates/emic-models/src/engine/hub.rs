@@ -12,8 +12,8 @@ use emic_core::{Error, Result};
 use hf_hub::{Cache, CacheRepo, Repo, RepoType};
 use reqwest::{Client, Method, StatusCode, redirect};
 
-use super::source::{Downloads, Step};
 use crate::providers::remote::{causes, variable};
+use crate::{Downloads, Step};
 
 const ATTEMPTS: u32 = 3;
 

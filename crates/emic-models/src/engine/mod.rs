@@ -17,16 +17,11 @@ use tokio::sync::oneshot;
 
 use self::encoder::{Encoder, EncoderConfig};
 use self::llama::{Config, Llama};
-pub use self::source::{Downloads, Source, Step};
+pub use self::source::Source;
 use self::vocabulary::{Vocabulary, load_tokenizer};
 use self::weights::Weights;
 use self::worker::{Job, Worker};
-use crate::{Reply, Request};
-
-/// The smallest model tried whose answers mean something.
-pub const DEFAULT_MODEL: &str = "local/HuggingFaceTB/SmolLM2-1.7B-Instruct";
-
-pub const DEFAULT_EMBEDDER: &str = "local/sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+use crate::{Downloads, Reply, Request, Step};
 
 /// A loaded model. One thread runs it, so that requests which wait together share its passes.
 pub struct Engine {

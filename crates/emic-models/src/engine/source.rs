@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use emic_core::digest::Digest;
 use emic_core::{Error, Result};
@@ -12,18 +11,10 @@ use serde_json::Value;
 
 use super::hub::{Hub, download};
 use super::{damaged, unsupported};
+use crate::Downloads;
 
 const WEIGHTS: &str = "model.safetensors";
 const WEIGHTS_INDEX: &str = "model.safetensors.index.json";
-
-/// How far along the making ready of a model is.
-pub enum Step<'a> {
-    Started { file: &'a str, bytes: u64 },
-    Received { bytes: u64 },
-    Loading,
-}
-
-pub type Downloads = Arc<dyn Fn(Step) + Send + Sync>;
 
 pub enum Source {
     Folder(PathBuf),

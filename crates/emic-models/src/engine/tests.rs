@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{Message, Outcome, Sampling, Want};
+use crate::{DEFAULT_EMBEDDER, Message, Outcome, Sampling, Want};
 
 const PROMPT: &str = "What is the capital of Malaysia? 안녕";
 

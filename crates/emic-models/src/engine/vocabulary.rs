@@ -5,9 +5,9 @@ use minijinja::{Environment, ErrorKind, context};
 use serde_json::Value;
 use tokenizers::Tokenizer;
 
-use super::source::{Downloads, Source};
+use super::source::Source;
 use super::{damaged, unsupported};
-use crate::Message;
+use crate::{Downloads, Message};
 
 /// A noncharacter that is put inside any control token that a message spells out. The text is
 /// tokenised in pieces on either side of it, so that a message cannot end its own turn.

@@ -14,7 +14,7 @@ use emic_eval::adapt::{
 use emic_eval::calls::Books;
 use emic_eval::packs::Pack;
 use emic_eval::report::words;
-use emic_models::engine::{DEFAULT_EMBEDDER, DEFAULT_MODEL};
+use emic_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL};
 
 use super::job::{self, Roster};
 use crate::flags::{CallFlags, ReadFlags, language_tag, one_of};

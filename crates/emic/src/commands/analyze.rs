@@ -8,7 +8,7 @@ use emic_eval::analyze::{About, Analyst, Corpus, Group, Naming, REPORT, claim_fo
 use emic_eval::calls::Books;
 use emic_eval::challenge::exploits::Exploits;
 use emic_eval::files;
-use emic_models::engine::{DEFAULT_EMBEDDER, DEFAULT_MODEL};
+use emic_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL};
 
 use super::job::{self, Roster};
 use crate::flags::{CallFlags, RecordFlags};

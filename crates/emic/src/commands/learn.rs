@@ -8,7 +8,7 @@ use emic_core::{Error, Result};
 use emic_eval::calls::Books;
 use emic_eval::packs::learn::{Learned, Learning, claim_folder};
 use emic_eval::packs::{Pack, material};
-use emic_models::engine::DEFAULT_MODEL;
+use emic_models::DEFAULT_MODEL;
 
 use super::job::{self, Roster};
 use crate::flags::{CallFlags, TextFlags};

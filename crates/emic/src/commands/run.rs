@@ -14,8 +14,7 @@ use emic_eval::packs::Pack;
 use emic_eval::report::Report;
 use emic_eval::run::{Judging, Run, Selection, Settings, Shard, claim_folder};
 use emic_eval::summary::Shards;
-use emic_models::Provider;
-use emic_models::engine::DEFAULT_MODEL;
+use emic_models::{DEFAULT_MODEL, Provider};
 
 use super::job::{self, Roster};
 use super::report::OutputFlags;

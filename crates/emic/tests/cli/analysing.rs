@@ -205,8 +205,8 @@ fn with_the_real_embedder_xcopas_items_find_their_translations() {
         (Sandbox::new(), emic_models::Traffic { concurrency: 8, timeout: std::time::Duration::MAX, retries: 0 });
     let settings = emic_models::ModelSettings { embeds: true, ..Default::default() };
     let mut model =
-        emic_eval::models::open(emic_models::engine::DEFAULT_EMBEDDER, settings, traffic, &Default::default()).unwrap();
-    let unseen: emic_models::engine::Downloads = std::sync::Arc::new(|_| {});
+        emic_eval::models::open(emic_models::DEFAULT_EMBEDDER, settings, traffic, &Default::default()).unwrap();
+    let unseen: emic_models::Downloads = std::sync::Arc::new(|_| {});
     block_on(model.load(&unseen)).unwrap();
     let workspace = emic_eval::analyze::claim_folder(&sandbox.path("out"), &[]).unwrap();
     let books = workspace.books(Default::default(), Default::default(), Default::default()).unwrap();
