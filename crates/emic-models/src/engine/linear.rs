@@ -46,7 +46,19 @@ impl Linear {
     pub fn forward(&self, x: &Tensor) -> Result<Tensor> {
         match self {
             Self::Dense(weights) => x.matmul(&weights.t()?),
-            Self::Packed(packed) => packed.forward(x),
+            Self::Packed(packed) => {
+                Tensor::from_vec(packed.apply(&x.flatten_all()?.to_vec1()?), (x.dim(0)?, packed.outputs), &Device::Cpu)
+            }
+        }
+    }
+
+    /// The same, for rows laid end to end.
+    pub fn apply(&self, x: &[f32]) -> Result<Vec<f32>> {
+        match self {
+            Self::Dense(weights) => {
+                self.forward(&Tensor::from_slice(x, ((), weights.dim(1)?), &Device::Cpu)?)?.flatten_all()?.to_vec1()
+            }
+            Self::Packed(packed) => Ok(packed.apply(x)),
         }
     }
 
@@ -75,23 +87,33 @@ impl Packed {
         })
     }
 
-    fn forward(&self, x: &Tensor) -> Result<Tensor> {
-        let (rows, width) = (x.dim(0)?, 2 * self.lanes);
-        // Each block is stored input by input, the order in which the product reads it.
-        let block = |start| x.narrow(0, start, BLOCK.min(rows - start))?.t()?.flatten_all()?.to_vec1();
-        let blocks = (0..rows).into_par_iter().step_by(BLOCK).map(block).collect::<Result<Vec<Vec<f32>>>>()?;
-        let (panels, arch) = (self.outputs.div_ceil(width), Arch::new());
-        let mut sums = vec![0.0; panels * rows * width];
-        sums.par_chunks_mut(rows * width).zip(self.words.par_chunks(self.inputs * self.lanes)).for_each(
-            |(sums, panel)| {
-                for (sums, block) in sums.chunks_mut(BLOCK * width).zip(&blocks) {
-                    arch.dispatch(Product { panel, block, sums });
-                }
-            },
-        );
-        let by_panel = Tensor::from_vec(sums, (panels, rows, width), &Device::Cpu)?;
-        by_panel.transpose(0, 1)?.reshape((rows, panels * width))?.narrow(1, 0, self.outputs)
+    fn apply(&self, x: &[f32]) -> Vec<f32> {
+        let (rows, width, arch) = (x.len() / self.inputs, 2 * self.lanes, Arch::new());
+        let blocks: Vec<_> = x.par_chunks(BLOCK * self.inputs).map(|block| by_input(block, self.inputs)).collect();
+        let mut by_panel = vec![0.0; self.outputs.div_ceil(width) * rows * width];
+        let panels = by_panel.par_chunks_mut(rows * width).zip(self.words.par_chunks(self.inputs * self.lanes));
+        panels.for_each(|(sums, panel)| {
+            for (sums, block) in sums.chunks_mut(BLOCK * width).zip(&blocks) {
+                arch.dispatch(Product { panel, block, sums });
+            }
+        });
+        let mut by_row = vec![0.0; rows * self.outputs];
+        by_row.par_chunks_mut(self.outputs).enumerate().for_each(|(row, outputs)| {
+            for (part, panel) in outputs.chunks_mut(width).zip(by_panel.chunks(rows * width)) {
+                part.copy_from_slice(&panel[row * width..][..part.len()]);
+            }
+        });
+        by_row
     }
+}
+
+/// A block of rows, stored input by input: the order in which the product reads it.
+fn by_input(block: &[f32], inputs: usize) -> Vec<f32> {
+    let (rows, mut turned) = (block.len() / inputs, vec![0.0; block.len()]);
+    for (row, values) in block.chunks(inputs).enumerate() {
+        turned.chunks_exact_mut(rows).zip(values).for_each(|(step, &value)| step[row] = value);
+    }
+    turned
 }
 
 struct Lanes;

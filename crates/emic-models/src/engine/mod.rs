@@ -1,10 +1,13 @@
 //! The embedded engine: Llama-family chat models and BERT embedders on the CPU, with no key and no server.
 
+mod attention;
+mod config;
 mod encoder;
 mod grammar;
 mod hub;
 mod linear;
 mod llama;
+mod prompts;
 mod source;
 mod vocabulary;
 mod weights;
@@ -15,8 +18,9 @@ use std::sync::mpsc;
 use emic_core::{Error, Result};
 use tokio::sync::oneshot;
 
+use self::config::Config;
 use self::encoder::{Encoder, EncoderConfig};
-use self::llama::{Config, Llama};
+use self::llama::Llama;
 pub use self::source::Source;
 use self::vocabulary::{Vocabulary, load_tokenizer};
 use self::weights::Weights;

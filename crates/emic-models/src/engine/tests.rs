@@ -43,10 +43,12 @@ async fn tokens_and_logits_agree_with_transformers() {
     ];
     assert_eq!(prompt, expected);
     let other = vocabulary.prompt(&[Message::user("What is the time?")], "").unwrap();
-    let mut worker = Worker::new(llama, vocabulary);
-    let (_, from_nothing) = worker.read_prompt(&prompt, 0).unwrap();
-    (0..8).for_each(|_| drop(worker.read_prompt(&other, 0).unwrap()));
-    let (_, from_a_prefix) = worker.read_prompt(&prompt, 0).unwrap();
+    let (_, from_nothing) = prompts::Recent::default().read(&llama, &[&prompt]).unwrap().remove(0);
+    let mut recent = prompts::Recent::default();
+    recent.read(&llama, &[&other]).unwrap();
+    // Beside a prompt that takes more than one pass.
+    let (_, from_a_prefix) = recent.read(&llama, &[&other.repeat(8), &prompt]).unwrap().remove(1);
+    assert_eq!(from_a_prefix, from_nothing);
     let expected = [
         (504, 32.3892),
         (59, 29.0273),
@@ -63,6 +65,16 @@ async fn tokens_and_logits_agree_with_transformers() {
             assert!((logits[token] - logit).abs() < 1e-3, "token {token}: {} for {logit}", logits[token]);
         }
     }
+}
+
+#[test]
+fn a_prompt_waits_for_one_that_it_shares_much_with_and_a_pass_has_a_size() {
+    let prompt = |shared: u32, own: u32, length| [vec![shared; 30], vec![own; length]].concat();
+    let waiting = [prompt(1, 5, 10), prompt(1, 6, 10), prompt(2, 5, 10), prompt(3, 5, 200), prompt(4, 5, 10)];
+    let next = |from: usize| {
+        prompts::Recent::default().next_pass(&waiting[from..].iter().map(Vec::as_slice).collect::<Vec<_>>())
+    };
+    assert_eq!((next(0), next(3)), (vec![0, 2, 4], vec![0]));
 }
 
 #[tokio::test]

@@ -66,6 +66,10 @@ impl Weights {
         widened(&bytes, dtype, shape)
     }
 
+    pub fn vector(&self, name: &str, length: usize) -> Result<Vec<f32>> {
+        self.tensor(name, &[length])?.to_vec1().map_err(Error::new)
+    }
+
     pub fn linear(&self, name: &str, outputs: usize, inputs: usize) -> Result<Linear> {
         match self.bytes(name, &[outputs, inputs])? {
             (DType::BF16, bytes) => Ok(Linear::from_bf16(&bytes, outputs, inputs)),

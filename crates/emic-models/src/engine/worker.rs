@@ -1,6 +1,5 @@
-//! The engine's thread: reads prompts one by one, reusing what they share, and writes replies together.
+//! The engine's thread: reads the prompts that wait, and writes their replies together.
 
-use std::collections::VecDeque;
 use std::sync::mpsc;
 
 use emic_core::digest::Digest;
@@ -10,29 +9,32 @@ use tokio::sync::oneshot;
 
 use super::grammar::{Constraint, Grammars};
 use super::llama::{Llama, Sequence};
+use super::prompts::Recent;
 use super::vocabulary::Vocabulary;
 use crate::{Outcome, Reply, Request, Sampling, Usage, Want};
 
 /// The reply is begun with this before a choice, so that the next token is a label.
 const BEFORE_CHOICE: &str = "Answer:";
-/// A long prompt is read in parts, which bounds the memory of attention.
-const PROMPT_PART: usize = 240;
 /// No further reply is begun while those being written hold this much.
 const WRITING_BYTES: usize = 1 << 30;
-const RECENT_BYTES: usize = 1 << 29;
-const RECENT_PROMPTS: usize = 6;
+/// Of the jobs that wait, this many are weighed for the next pass.
+const LOOKAHEAD: usize = 32;
+
+type Answer = oneshot::Sender<Result<Reply>>;
 
 pub struct Job {
     pub request: Request,
-    pub answer: oneshot::Sender<Result<Reply>>,
+    pub answer: Answer,
 }
 
 pub struct Worker {
     llama: Llama,
     vocabulary: Vocabulary,
     grammars: Option<Grammars>,
-    /// The last prompts read, newest first: the next often starts like one of them.
-    recent: VecDeque<Sequence>,
+    recent: Recent,
+    /// Each with its prompt.
+    waiting: Vec<(Job, Vec<u32>)>,
+    writing: Vec<(Draft, Answer)>,
 }
 
 /// A reply being written.
@@ -46,107 +48,83 @@ struct Draft {
     constraint: Option<Constraint>,
 }
 
-enum Begun {
-    Done(Box<Reply>),
-    Writing(Box<Draft>),
-}
-
 impl Worker {
     pub fn new(llama: Llama, vocabulary: Vocabulary) -> Self {
-        Self { llama, vocabulary, grammars: None, recent: VecDeque::new() }
+        Self { llama, vocabulary, grammars: None, recent: Recent::default(), waiting: Vec::new(), writing: Vec::new() }
     }
 
     /// Answers jobs until the engine is dropped. A caller that has gone away is simply not answered.
     pub fn serve(mut self, queue: &mpsc::Receiver<Job>) {
-        let mut writing: Vec<(Box<Draft>, oneshot::Sender<Result<Reply>>)> = Vec::new();
         loop {
-            let held: usize =
-                writing.iter().map(|(draft, _)| draft.prompt_length + draft.sampling.max_tokens as usize).sum();
-            let job = match writing.is_empty() {
-                true => queue.recv().ok(),
-                false if held * self.llama.config.bytes_per_token() < WRITING_BYTES => queue.try_recv().ok(),
-                false => None,
-            };
-            match job {
-                Some(job) if job.answer.is_closed() => {}
-                Some(Job { request, answer }) => match self.begin(&request) {
-                    Ok(Begun::Writing(draft)) => writing.push((draft, answer)),
-                    Ok(Begun::Done(reply)) => drop(answer.send(Ok(*reply))),
-                    Err(error) => drop(answer.send(Err(error))),
-                },
-                None if writing.is_empty() => return,
-                None => {
-                    for (mut draft, answer) in std::mem::take(&mut writing) {
-                        match draft.write(&self.vocabulary).transpose() {
-                            Some(reply) => drop(answer.send(reply)),
-                            None if answer.is_closed() => {}
-                            None => writing.push((draft, answer)),
-                        }
-                    }
-                    if let Err(error) = self.advance(writing.iter_mut().map(|(draft, _)| &mut **draft).collect()) {
-                        writing.drain(..).for_each(|(_, answer)| drop(answer.send(Err(error.clone()))));
-                    }
-                }
+            if self.waiting.is_empty() && self.writing.is_empty() {
+                let Ok(job) = queue.recv() else { return };
+                self.admit(job);
             }
+            queue.try_iter().take(LOOKAHEAD - self.waiting.len()).for_each(|job| self.admit(job));
+            self.waiting.retain(|(job, _)| !job.answer.is_closed());
+            let held: usize =
+                self.writing.iter().map(|(draft, _)| draft.prompt_length + draft.sampling.max_tokens as usize).sum();
+            // From within the pool, each of a pass's many parallel steps starts without waking a thread.
+            rayon::scope(|_| {
+                match !self.waiting.is_empty() && held * self.llama.config.bytes_per_token() < WRITING_BYTES {
+                    true => self.read_prompts(),
+                    false => self.write_tokens(),
+                }
+            });
         }
     }
 
-    fn begin(&mut self, request: &Request) -> Result<Begun> {
-        if let Want::Choice(labels) | Want::Weighed(labels) = &request.want {
-            let prompt = self.vocabulary.prompt(&request.messages, BEFORE_CHOICE)?;
-            let (_, logits) = self.read_prompt(&prompt, 0)?;
-            let usage = Some(Usage { input: prompt.len() as u64, output: 1 });
-            return Ok(Begun::Done(Box::new(Reply { usage, ..self.choose(labels, &logits)? })));
+    fn admit(&mut self, job: Job) {
+        let opening = if matches!(job.request.want, Want::Choice(_) | Want::Weighed(_)) { BEFORE_CHOICE } else { "" };
+        let longest = self.llama.config.max_position_embeddings;
+        match self.vocabulary.prompt(&job.request.messages, opening) {
+            Ok(prompt) if (1..longest).contains(&prompt.len()) => self.waiting.push((job, prompt)),
+            Ok(prompt) => {
+                let fault =
+                    format!("the prompt has {} tokens, and this model reads fewer than {longest}", prompt.len());
+                drop(job.answer.send(Err(Error::new(fault))));
+            }
+            Err(error) => drop(job.answer.send(Err(error))),
         }
-        let constraint = match (&request.want, &mut self.grammars) {
+    }
+
+    fn read_prompts(&mut self) {
+        let chosen = self.recent.next_pass(&self.waiting.iter().map(|(_, prompt)| &prompt[..]).collect::<Vec<_>>());
+        let (jobs, prompts): (Vec<_>, Vec<_>) =
+            chosen.into_iter().enumerate().map(|(taken, at)| self.waiting.remove(at - taken)).unzip();
+        match self.recent.read(&self.llama, &prompts.iter().map(Vec::as_slice).collect::<Vec<_>>()) {
+            Ok(read) => {
+                jobs.into_iter().zip(read).for_each(|(job, (sequence, logits))| self.begin(job, sequence, logits))
+            }
+            Err(error) => jobs.into_iter().for_each(|job| drop(job.answer.send(Err(error.clone())))),
+        }
+    }
+
+    /// Answers a choice at once, and starts a draft of any other reply.
+    fn begin(&mut self, Job { request, answer }: Job, sequence: Sequence, logits: Vec<f32>) {
+        let prompt_length = sequence.tokens.len();
+        if let Want::Choice(labels) | Want::Weighed(labels) = &request.want {
+            let usage = Some(Usage { input: prompt_length as u64, output: 1 });
+            return drop(answer.send(self.choose(labels, &logits).map(|reply| Reply { usage, ..reply })));
+        }
+        let constraint = match self.constraint(&request.want) {
+            Ok(constraint) => constraint,
+            Err(error) => return drop(answer.send(Err(error))),
+        };
+        let room = self.llama.config.max_position_embeddings - prompt_length;
+        let sampling = Sampling { max_tokens: request.sampling.max_tokens.min(room as u32), ..request.sampling };
+        let seeded = |seed| fastrand::Rng::with_seed(Digest::of(json!([seed, sequence.tokens])).number());
+        let random = sampling.seed.map_or_else(fastrand::Rng::new, seeded);
+        let draft = Draft { sequence, logits, written: Vec::new(), prompt_length, sampling, random, constraint };
+        self.writing.push((draft, answer));
+    }
+
+    fn constraint(&mut self, want: &Want) -> Result<Option<Constraint>> {
+        Ok(match (want, &mut self.grammars) {
             (Want::Json(schema), Some(grammars)) => Some(grammars.constraint(schema)?),
             (Want::Json(schema), unbuilt) => Some(unbuilt.insert(Grammars::new(&self.vocabulary)?).constraint(schema)?),
             _ => None,
-        };
-        let prompt = self.vocabulary.prompt(&request.messages, "")?;
-        let room = self.llama.config.max_position_embeddings.saturating_sub(prompt.len());
-        let sampling = Sampling { max_tokens: request.sampling.max_tokens.min(room as u32), ..request.sampling };
-        let (sequence, logits) = self.read_prompt(&prompt, sampling.max_tokens as usize)?;
-        let seeded = |seed| fastrand::Rng::with_seed(Digest::of(json!([seed, prompt])).number());
-        let random = sampling.seed.map_or_else(fastrand::Rng::new, seeded);
-        let prompt_length = prompt.len();
-        Ok(Begun::Writing(Box::new(Draft {
-            sequence,
-            logits,
-            written: Vec::new(),
-            prompt_length,
-            sampling,
-            random,
-            constraint,
-        })))
-    }
-
-    pub(super) fn read_prompt(&mut self, prompt: &[u32], room: usize) -> Result<(Sequence, Vec<f32>)> {
-        let longest = self.llama.config.max_position_embeddings;
-        if !(1..longest).contains(&prompt.len()) {
-            return Err(Error::new(format!(
-                "the prompt has {} tokens, and this model reads fewer than {longest}",
-                prompt.len()
-            )));
-        }
-        // The last token is always read again, for its logits.
-        let shared = |earlier: &Sequence| {
-            earlier.tokens.iter().zip(&prompt[..prompt.len() - 1]).take_while(|(a, b)| a == b).count()
-        };
-        let prefix = self.recent.iter().map(|earlier| (earlier, shared(earlier))).max_by_key(|&(_, shared)| shared);
-        let mut sequence = self.llama.begin(prompt.len() + room, prefix).map_err(Error::new)?;
-        let mut logits = Vec::new();
-        for part in prompt[sequence.tokens.len()..].chunks(PROMPT_PART) {
-            logits = self.llama.read(vec![(&mut sequence, part)]).map_err(Error::new)?.concat();
-        }
-        self.recent.push_front(sequence.clone());
-        let bytes = |recent: &VecDeque<Sequence>| {
-            recent.iter().map(|s| s.tokens.len()).sum::<usize>() * self.llama.config.bytes_per_token()
-        };
-        while self.recent.len() > RECENT_PROMPTS || self.recent.len() > 1 && bytes(&self.recent) > RECENT_BYTES {
-            self.recent.pop_back();
-        }
-        Ok((sequence, logits))
+        })
     }
 
     fn choose(&self, labels: &[String], logits: &[f32]) -> Result<Reply> {
@@ -166,16 +144,26 @@ impl Worker {
         Ok(Reply { probabilities: weights.iter().map(|weight| weight / total).collect(), ..Reply::answered(label) })
     }
 
-    /// Has every draft read the token that it just wrote, in one pass.
-    fn advance(&self, mut drafts: Vec<&mut Draft>) -> Result<()> {
-        if drafts.is_empty() {
-            return Ok(());
+    /// Has every draft write a token, and then read it, in one pass.
+    fn write_tokens(&mut self) {
+        for (mut draft, answer) in std::mem::take(&mut self.writing) {
+            match draft.write(&self.vocabulary).transpose() {
+                Some(reply) => drop(answer.send(reply)),
+                None if answer.is_closed() => {}
+                None => self.writing.push((draft, answer)),
+            }
         }
-        let batch =
-            drafts.iter_mut().map(|draft| (&mut draft.sequence, &draft.written[draft.written.len() - 1..])).collect();
-        let logits = self.llama.read(batch).map_err(Error::new)?;
-        drafts.into_iter().zip(logits).for_each(|(draft, logits)| draft.logits = logits);
-        Ok(())
+        if self.writing.is_empty() {
+            return;
+        }
+        let drafts = self.writing.iter_mut().map(|(draft, _)| draft);
+        match self
+            .llama
+            .read(drafts.map(|draft| (&mut draft.sequence, &draft.written[draft.written.len() - 1..])).collect())
+        {
+            Ok(logits) => self.writing.iter_mut().zip(logits).for_each(|((draft, _), logits)| draft.logits = logits),
+            Err(cause) => self.writing.drain(..).for_each(|(_, answer)| drop(answer.send(Err(Error::new(&cause))))),
+        }
     }
 }
 
