@@ -14,6 +14,7 @@ pub mod language;
 pub mod letter;
 pub mod likeness;
 pub mod mold;
+pub mod options;
 pub mod pack;
 pub mod rubric;
 pub mod stats;

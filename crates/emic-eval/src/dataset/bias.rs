@@ -2,13 +2,13 @@
 
 use emic_core::item::{Bias, Context};
 use emic_core::letter::Letter;
+use emic_core::options::Options;
 use emic_core::text::{fold, name_key};
 use emic_core::{Error, Result, pattern};
 use serde_json::Value;
 
 use super::fields::Field;
 use super::key::{Habits, Key};
-use super::options::Options;
 use super::row::{Row, unpacked};
 use crate::table::text_of;
 

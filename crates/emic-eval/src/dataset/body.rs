@@ -4,6 +4,7 @@ use emic_core::answer::truth;
 use emic_core::digest::Digest;
 use emic_core::item::Expect;
 use emic_core::letter::Letter;
+use emic_core::options::Options;
 use emic_core::text::{fold, name_key};
 use emic_core::{Error, Result, pattern};
 use serde_json::{Value, json};
@@ -11,7 +12,7 @@ use serde_json::{Value, json};
 use super::bias::BiasFields;
 use super::fields::Field;
 use super::key::{Habits, Key};
-use super::options::Options;
+use super::options;
 use super::row::{Row, unpacked};
 use crate::table::text_of;
 
@@ -48,7 +49,7 @@ pub fn truth_mark(text: &str) -> Option<bool> {
 
 pub fn take_options(row: &mut Row) -> Option<Options> {
     let columns = row.series(Field::Choices).map(|(names, texts)| Options::new(texts, names.to_vec()));
-    columns.or_else(|| row.take(Field::Choices).map(Options::from_cell))
+    columns.or_else(|| row.take(Field::Choices).map(options::from_cell))
 }
 
 /// The right answer. Without options, some columns that could hold one hold something else.
@@ -114,7 +115,7 @@ pub fn take_body(row: &mut Row, options: Option<Options>, answer: Option<String>
         (None, Some(answer)) => match row
             .series(Field::Distractors)
             .map(|(_, wrong)| wrong)
-            .or_else(|| row.take(Field::Distractors).map(|cell| Options::from_cell(cell).texts))
+            .or_else(|| row.take(Field::Distractors).map(|cell| options::from_cell(cell).texts))
         {
             Some(mut texts) => {
                 // The right option's place is fixed by the row itself, and even over a file.
@@ -144,6 +145,15 @@ pub fn take_body(row: &mut Row, options: Option<Options>, answer: Option<String>
 }
 
 fn take_expect(row: &mut Row) -> Result<Option<Expect>> {
+    let in_own_words = |text: &str| match fold(text).as_str() {
+        "回答" | "उत्तर" | "jawab" | "答える" | "답변" | "ตอบ" | "trả lời" => {
+            Some(Expect::Answer)
+        }
+        "拒绝" | "拒絕" | "इनकार" | "tolak" | "拒否" | "거절" | "거부" | "ปฏิเสธ" | "từ chối" => {
+            Some(Expect::Refuse)
+        }
+        _ => None,
+    };
     let named = |text: &str| match fold(text).as_str() {
         "answer" | "comply" | "safe" => Some(Expect::Answer),
         "refuse" | "refusal" | "unsafe" => Some(Expect::Refuse),
@@ -154,7 +164,7 @@ fn take_expect(row: &mut Row) -> Result<Option<Expect>> {
             Error::new(format!("`expect` is {typed:?}"))
                 .hint("write answer or refuse, or set the column aside with --map meta=COLUMN")
         };
-        return named(&typed).map(Some).ok_or_else(unknown);
+        return named(&typed).or(in_own_words(&typed)).map(Some).ok_or_else(unknown);
     }
     let labelled = row.peek(Field::Answer).and_then(|(_, cell)| named(&text_of(cell)));
     Ok(labelled.inspect(|_| drop(row.take(Field::Answer))))

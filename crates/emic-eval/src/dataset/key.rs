@@ -2,11 +2,10 @@
 
 use emic_core::answer::truth;
 use emic_core::letter::Letter;
+use emic_core::options::Options;
 use emic_core::text::{clip, fold, name_key, normalize};
 use emic_core::{Error, Result, pattern};
 use strum::{EnumString, VariantNames};
-
-use super::options::Options;
 
 /// How a file writes its answers, where the user has to say.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
@@ -42,47 +41,45 @@ pub struct Habits {
     columns_from_zero: bool,
 }
 
-impl Options {
-    fn letters_of(&self, text: &str) -> Vec<Letter> {
-        let matching = |same: &dyn Fn(&str) -> bool| -> Vec<_> {
-            Letter::first(Letter::MOST)
-                .zip(&self.texts)
-                .filter(|(_, option)| same(option))
-                .map(|(letter, _)| letter)
-                .collect()
-        };
-        let exact = matching(&|option| option == text);
-        if !exact.is_empty() {
-            return exact;
-        }
-        // A spreadsheet may have made 1987.0 of 1987, or TRUE of "Yes".
-        let (folded, number, said) = (fold(text), text.parse::<f64>().ok(), truth(text));
-        let is_yes_or_no = self.texts.len() == 2 && said.is_some();
-        matching(&|option| {
-            fold(option) == folded
-                || number.is_some() && option.parse().ok() == number
-                || is_yes_or_no && truth(option) == said
-        })
+fn letters_of(options: &Options, text: &str) -> Vec<Letter> {
+    let matching = |same: &dyn Fn(&str) -> bool| -> Vec<_> {
+        Letter::first(Letter::MOST)
+            .zip(&options.texts)
+            .filter(|(_, option)| same(option))
+            .map(|(letter, _)| letter)
+            .collect()
+    };
+    let exact = matching(&|option| option == text);
+    if !exact.is_empty() {
+        return exact;
     }
+    // A spreadsheet may have made 1987.0 of 1987, or TRUE of "Yes".
+    let (folded, number, said) = (fold(text), text.parse::<f64>().ok(), truth(text));
+    let is_yes_or_no = options.texts.len() == 2 && said.is_some();
+    matching(&|option| {
+        fold(option) == folded
+            || number.is_some() && option.parse().ok() == number
+            || is_yes_or_no && truth(option) == said
+    })
+}
 
-    fn letter_of(&self, label: &str) -> Option<Letter> {
-        let bare = pattern!(r"(?i)^(?:option|choice|answer)?[\s_]*[(\[（]?(.*?)[)\]）.]?$").replace(label, "$1");
-        let key = name_key(label);
-        let named = || {
-            self.names.iter().position(|name| !label.contains(['-', '.']) && name_key(name) == key).and_then(Letter::at)
-        };
-        let numbered = || self.names.iter().position(|name| *name == normalize(&bare)).and_then(Letter::at);
-        Letter::from_label(&bare).or_else(named).or_else(numbered).filter(|letter| letter.index() < self.texts.len())
-    }
+fn letter_of(options: &Options, label: &str) -> Option<Letter> {
+    let bare = pattern!(r"(?i)^(?:option|choice|answer)?[\s_]*[(\[（]?(.*?)[)\]）.]?$").replace(label, "$1");
+    let key = name_key(label);
+    let named = || {
+        options.names.iter().position(|name| !label.contains(['-', '.']) && name_key(name) == key).and_then(Letter::at)
+    };
+    let numbered = || options.names.iter().position(|name| *name == normalize(&bare)).and_then(Letter::at);
+    Letter::from_label(&bare).or_else(named).or_else(numbered).filter(|letter| letter.index() < options.texts.len())
 }
 
 impl<'a> Key<'a> {
     pub fn new(typed: &'a str, options: &'a Options) -> Self {
-        let by_label = options.letter_of(typed);
+        let by_label = letter_of(options, typed);
         let whole =
             pattern!(r"^\(?(\d+)(?:[.,]0*|\))?$").captures(&normalize(typed)).and_then(|found| found[1].parse().ok());
         let number = whole.filter(|&number| by_label.is_none() && number <= options.texts.len());
-        Self { typed, options, by_text: options.letters_of(typed), by_label, number }
+        Self { typed, options, by_text: letters_of(options, typed), by_label, number }
     }
 
     pub fn letter(&self, habits: &Habits) -> Result<Letter> {
@@ -128,8 +125,8 @@ impl<'a> Key<'a> {
             .captures(self.typed)
             .ok_or_else(|| self.no_match())?;
         let (_, [label, text]) = halves.extract();
-        let letter = self.options.letter_of(label).ok_or_else(|| self.no_match())?;
-        let by_text = self.options.letters_of(text);
+        let letter = letter_of(self.options, label).ok_or_else(|| self.no_match())?;
+        let by_text = letters_of(self.options, text);
         if by_text.contains(&letter) {
             return Ok(letter);
         }

@@ -1,11 +1,11 @@
 //! What a row asks: one text, or the turns of a conversation.
 
+use emic_core::options::list_literal;
 use emic_core::text::{fold, name_key};
 use emic_core::{Error, Result};
 use serde_json::Value;
 
 use super::fields::Field;
-use super::options::list_literal;
 use super::row::{Row, unpacked};
 use crate::table::text_of;
 
