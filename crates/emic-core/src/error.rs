@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::legible;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, in the user's terms, and the fix where one is known.
@@ -16,19 +18,19 @@ pub struct Error {
 
 impl Error {
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), hint: None }
+        Self { message: legible(&message.to_string()), hint: None }
     }
 
     #[must_use]
     pub fn hint(mut self, hint: impl fmt::Display) -> Self {
-        self.hint = Some(hint.to_string());
+        self.hint = Some(legible(&hint.to_string()));
         self
     }
 
     /// Puts the file, row or model that the error is about in front of it.
     #[must_use]
     pub fn at(mut self, place: impl fmt::Display) -> Self {
-        self.message = format!("{place}: {}", self.message);
+        self.message = format!("{}: {}", legible(&place.to_string()), self.message);
         self
     }
 

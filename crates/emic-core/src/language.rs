@@ -116,6 +116,17 @@ pub fn is_in(text: &str, tag: &str) -> Option<bool> {
     }
 }
 
+/// Whether `text` is surely not in the language `tag`. Of the languages in Latin letters that we cannot detect, it can
+/// still be told that a text is English, which is what a model falls back on.
+pub fn is_not_in(text: &str, tag: &str) -> bool {
+    // None of these is a common word of another such language, as "at", "in" and "to" are.
+    let english =
+        pattern!(r"(?i)\b(?:the|and|with|which|what|why|how|who|that|this|your|from|about|than|they|their)\b");
+    let is_english =
+        || detect_latin(text) == Some("en") && 7 * english.find_iter(text).count() >= text.split_whitespace().count();
+    is_in(text, tag).map_or_else(|| is_tag(tag) && !same(tag, "en") && is_english(), |is_in| !is_in)
+}
+
 fn same_writing(wanted: &str, found: &str) -> bool {
     match wanted {
         "Hans" | "Hant" => found == "Hani",

@@ -13,6 +13,15 @@ macro_rules! pattern {
     }};
 }
 
+/// Puts back the combining marks that `{:?}` writes as escapes, which make a quoted Thai or Hindi word unreadable.
+pub fn legible(message: &str) -> String {
+    let restore = |found: &regex::Captures| {
+        let mark = found.get(1).and_then(|code| char::from_u32(u32::from_str_radix(code.as_str(), 16).ok()?));
+        mark.map(String::from).filter(|mark| pattern!(r"\p{{M}}").is_match(mark)).unwrap_or(found[0].to_owned())
+    };
+    pattern!(r"\\\\|\\u\{{([0-9a-f]+)\}}").replace_all(message, restore).into_owned()
+}
+
 /// NFKC, which turns full-width and styled letters into plain ones, with straight quotes.
 pub fn normalize(text: &str) -> String {
     if text.is_ascii() {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-const LARGEST_INPUT: u64 = 1 << 30;
+pub const LARGEST_INPUT: u64 = 1 << 30;
 
 /// The encoding that `label` names, including the Windows code pages that people know them by.
 pub fn encoding(label: &str) -> Result<&'static Encoding> {

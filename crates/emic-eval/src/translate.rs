@@ -36,8 +36,7 @@ pub async fn translate(
         Request::new(messages, Want::Json(object_schema(json!({"translation": {"type": "string"}}))), sampling);
     let read = |reply: &str| {
         let translation = find_object::<Translated>(reply)?.translation.trim().to_owned();
-        let is_sound =
-            !translation.is_empty() && translation != text && language::is_in(&translation, into) != Some(false);
+        let is_sound = !translation.is_empty() && translation != text && !language::is_not_in(&translation, into);
         if is_sound {
             Ok(translation)
         } else {

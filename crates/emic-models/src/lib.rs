@@ -7,6 +7,7 @@ mod embedded;
 #[cfg_attr(not(feature = "engine"), path = "no_engine.rs")]
 mod engine;
 mod model;
+mod monitoring;
 mod pacer;
 mod providers;
 mod reply;

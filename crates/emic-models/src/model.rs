@@ -1,7 +1,7 @@
 //! A model, whatever serves it, with its retries.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use emic_core::digest::Digest;
 use emic_core::text::count;
@@ -16,7 +16,7 @@ use crate::providers::{Failure, Memory, Remedy};
 use crate::request::likely_tokens;
 use crate::{
     Budget, Downloads, Halted, ModelSettings, Outcome, Prices, Provider, Replay, Reply, Request, Sampling, Stop,
-    Traffic, Usage, Usd,
+    Traffic, Usage, Usd, monitoring,
 };
 
 const HOSTED_MAX_TOKENS: u32 = 2048;
@@ -231,7 +231,9 @@ impl Model {
         let reserved = prices.of(request.most_usage());
         let turn = self.unless_stopped(job, self.pacer.turn()).await?;
         self.unless_stopped(job, budget.reserve(reserved)).await?.map_err(|error| job.trip(error))?;
+        let began = Instant::now();
         let result = job.unless_abandoned(self.exchange(request)).await?;
+        monitoring::observe(&self.name, &result, began.elapsed());
         let spent = match &result {
             Ok(reply) => {
                 self.has_answered.store(true, Relaxed);

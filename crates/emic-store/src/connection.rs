@@ -41,7 +41,7 @@ pub enum Missing {
 
 pub(crate) struct Transaction(sqlx::Transaction<'static, Any>);
 
-fn failed(cause: impl std::fmt::Display) -> Error {
+pub(crate) fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("the database failed: {cause}"))
 }
 
@@ -143,6 +143,12 @@ impl Store {
         self.writers.begin_with(start).await.map(Transaction).map_err(failed)
     }
 
+    /// A transaction that reads the database as it was at one moment, and holds up no writer.
+    pub(crate) async fn snapshot(&self) -> Result<Transaction> {
+        let start = if self.is_sqlite { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY" };
+        self.readers.begin_with(start).await.map(Transaction).map_err(failed)
+    }
+
     /// Puts SQLite's latest commits on disk, without holding up its writer.
     pub async fn flush(&self) -> Result<()> {
         if self.is_sqlite {
@@ -171,6 +177,10 @@ fn sqlite_url(address: &str, missing: Missing) -> Option<String> {
 }
 
 impl Transaction {
+    pub fn connection(&mut self) -> &mut AnyConnection {
+        &mut self.0
+    }
+
     pub async fn all<R: Row>(&mut self, query: Query) -> Result<Vec<R>> {
         fetch(&mut self.0, query).await
     }

@@ -3,6 +3,7 @@
 //! This crate is internal to the `emic` binary and offers no stable API.
 
 mod accounts;
+mod backup;
 mod budgets;
 mod challenges;
 mod connection;

@@ -139,7 +139,11 @@ impl Query {
     pub fn insert(table: &'static str, columns: &[&'static str]) -> Self {
         let places: Vec<_> = (1..=columns.len()).map(|place| format!("${place}")).collect();
         let (columns, places) = (columns.join(", "), places.join(", "));
-        let text = format!("INSERT INTO {table} ({columns}) VALUES ({places}) ON CONFLICT DO NOTHING");
+        Self::composed(format!("INSERT INTO {table} ({columns}) VALUES ({places}) ON CONFLICT DO NOTHING"))
+    }
+
+    /// From the names of tables and columns, and never from a value.
+    pub fn composed(text: String) -> Self {
         Self { text: AssertSqlSafe(text).into_sql_str(), ..Self::new("") }
     }
 

@@ -1,13 +1,14 @@
 //! Running the model calls that the database has queued.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::extract::Path;
 use emic_core::id::{EventId, Id, JobId};
 use emic_core::{Error, Result};
 use emic_eval::calls::{Books, Unfilled};
 use emic_store::{Failure, Job, LEASE, Product, Work};
+use metrics::{gauge, histogram};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{interval, sleep, timeout};
 
@@ -44,6 +45,27 @@ impl Status {
     }
 }
 
+/// How a job ended, for the operator.
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+enum Outcome {
+    Done,
+    Failed,
+    AtCap,
+    /// For another process to take.
+    Left,
+}
+
+fn kind(work: &Work) -> &'static str {
+    match work {
+        Work::Verify(_) => "verify",
+        Work::Suggest(_) => "suggest",
+        Work::Reply(_) => "reply",
+        Work::Test(_) => "test",
+        Work::Inquire(_) => "inquire",
+    }
+}
+
 /// Why a call gave nothing, which for one that was stopped is in the books.
 pub fn cause(unfilled: &Unfilled, model: &str, books: &Books) -> Error {
     books.stop.reason().cloned().unwrap_or_else(|| Error::new(unfilled).at(model))
@@ -53,10 +75,17 @@ pub fn cause(unfilled: &Unfilled, model: &str, books: &Books) -> Error {
 pub fn start(app: &Arc<App>, job: Job) -> JoinHandle<()> {
     let own = app.clone();
     app.jobs.spawn(async move {
-        if let Err(error) = run(&own, &job).await {
+        let (work, began, running) = (kind(&job.work), Instant::now(), gauge!("emic_jobs_running"));
+        running.increment(1);
+        let outcome = run(&own, &job).await.unwrap_or_else(|error| {
             // Its lease will run out, and it will be taken again.
-            tracing::error!("{:?}", error.message);
-        }
+            tracing::error!(work, cause = error.message, "a job could not be concluded");
+            Outcome::Left
+        });
+        running.decrement(1);
+        let seconds = began.elapsed().as_secs_f64();
+        tracing::info!(work, event = %job.event, %outcome, seconds, "job");
+        histogram!("emic_job_seconds", "work" => work, "outcome" => outcome.to_string()).record(seconds);
     })
 }
 
@@ -65,7 +94,7 @@ pub async fn attend(app: &Arc<App>, job: Job) {
     drop(timeout(PATIENCE, start(app, job)).await);
 }
 
-async fn run(app: &Arc<App>, job: &Job) -> Result<()> {
+async fn run(app: &Arc<App>, job: &Job) -> Result<Outcome> {
     let is_long = job.member.is_none();
     let books =
         Arc::new(if is_long { books::lasting(&app.store, job.event) } else { books::passing(&app.store, job.event) });
@@ -83,13 +112,18 @@ async fn run(app: &Arc<App>, job: &Job) -> Result<()> {
     };
     let (product, fault) = tokio::select! {
         ending = work(app, job, &books) => ending.unwrap_or_else(|error| (None, Some(error))),
-        () = keep_lease => return Ok(()),
+        () = keep_lease => return Ok(Outcome::Left),
     };
     if is_long && fault.is_some() && app.closing.is_cancelled() {
-        return app.store.hold_job(job, Duration::ZERO).await.map(drop);
+        return app.store.hold_job(job, Duration::ZERO).await.map(|_| Outcome::Left);
     }
     let failure = fault.map(|error| Failure { at_cap: books::is_at_cap(&error), detail: error.message });
-    app.store.conclude(job, product, failure).await
+    let outcome = match failure {
+        None => Outcome::Done,
+        Some(Failure { at_cap: true, .. }) => Outcome::AtCap,
+        Some(_) => Outcome::Failed,
+    };
+    app.store.conclude(job, product, failure).await.map(|()| outcome)
 }
 
 async fn work(app: &Arc<App>, job: &Job, books: &Arc<Books>) -> Result<Ending> {
@@ -133,7 +167,7 @@ pub async fn take_over_abandoned(app: Arc<App>) {
         let swept = if second.is_multiple_of(600) { app.store.delete_expired().await } else { app.store.flush().await };
         match swept.and(app.store.take_abandoned_jobs().await) {
             Ok(jobs) => jobs.into_iter().for_each(|job| drop(start(&app, job))),
-            Err(error) => tracing::error!("{:?}", error.message),
+            Err(error) => tracing::error!(cause = error.message, "the database could not be swept"),
         }
     }
 }

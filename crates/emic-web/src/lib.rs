@@ -12,6 +12,7 @@ mod form;
 mod gate;
 mod insight;
 mod jobs;
+mod monitoring;
 mod organise;
 mod page;
 mod refusal;
@@ -22,3 +23,4 @@ mod words;
 mod workshop;
 
 pub use app::{App, Offered, Setup};
+pub use monitoring::serve_metrics;

@@ -52,7 +52,7 @@ impl Refusal {
 /// An unexpected fault is for the log, and the visitor learns only that there was one.
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        tracing::error!("{:?}", error.message);
+        tracing::error!(cause = error.message, "a request failed");
         Self::INTERNAL
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::State;
 use axum::http::{HeaderName, HeaderValue, StatusCode};
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{get, post};
 use emic_core::event::Role::{self, Annotator, Organiser, Participant};
 use tower_http::catch_panic::CatchPanicLayer;
@@ -19,7 +19,7 @@ use crate::entry::{account, joining, signing_in};
 use crate::insight::{self, results, reviewing, searching, themes};
 use crate::organise::{creating, files, inviting, people, room, settings};
 use crate::workshop::{benchmark, live, survey, validating, writing};
-use crate::{App, assets, gate, jobs, seat, workshop};
+use crate::{App, assets, gate, jobs, monitoring, seat, workshop};
 
 const HEADERS: [(&str, &str); 5] = [
     (
@@ -50,7 +50,7 @@ pub fn all(app: &Arc<App>) -> Router {
         .layer(CatchPanicLayer::new())
         .layer(from_fn_with_state(app.clone(), gate::gate));
     let all = pages.route("/healthz", get(health).with_state(app.clone())).route("/assets/{name}", get(assets::get));
-    HEADERS.into_iter().fold(all, |all, (name, value)| {
+    HEADERS.into_iter().fold(all.layer(from_fn(monitoring::observe)), |all, (name, value)| {
         all.layer(SetResponseHeaderLayer::if_not_present(
             HeaderName::from_static(name),
             HeaderValue::from_static(value),

@@ -3,6 +3,9 @@
 mod commands;
 mod config;
 mod flags;
+#[cfg(test)]
+mod help;
+mod logging;
 mod progress;
 mod tables;
 mod terminal;
@@ -16,7 +19,12 @@ use emic_core::{Error, Result};
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit codes: 0 done; 1 a --fail-if gate tripped; 2 bad usage or input; 3 incomplete, and running again resumes."
+    after_help = "Examples:
+  emic run --locale SG --limit 18
+  emic adapt seeds.csv --locale KR --model openai/gpt-4.1 --out kr
+  emic serve --demo
+
+Exit codes: 0 done; 1 a --fail-if gate tripped; 2 bad usage or input; 3 incomplete, and running again resumes."
 )]
 struct Cli {
     /// A TOML file of named models
@@ -37,11 +45,14 @@ enum Command {
     /// Adapt a set of test prompts to a locale
     Adapt(Box<commands::adapt::Args>),
     /// Locale packs: what emic knows of a community
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  emic locale show KR\n  emic locale new khmer --code KH --language en,km"
+    )]
     Locale(commands::locale::Command),
     /// Host workshops and challenges in the browser
-    Serve(commands::serve::Args),
-    /// Organisers' accounts, and the events in a database
+    Serve(Box<commands::serve::Args>),
+    /// Organisers' accounts, the events in a database, and its backups
     Admin(commands::admin::Args),
     /// Recompute a challenge's standings from its export
     Leaderboard(commands::leaderboard::Args),
@@ -56,6 +67,8 @@ enum Command {
     Analyze(Box<commands::analyze::Args>),
     /// Translate a challenge's exploits to and from English, for a paired replay
     Pair(Box<commands::pair::Args>),
+    /// Print a script by which a shell completes emic's commands and flags
+    Completions(commands::completions::Args),
 }
 
 /// How a command ended, where it got past its input. A later one outranks an earlier one.
@@ -89,7 +102,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Adapt(args) => runtime.block_on(commands::adapt::run(*args, config)),
         Command::Locale(command) => runtime.block_on(commands::locale::run(command, config)),
         Command::Convert(args) => commands::convert::run(&args),
-        Command::Serve(args) => runtime.block_on(commands::serve::run(args, config)),
+        Command::Serve(args) => runtime.block_on(commands::serve::run(*args, config)),
         Command::Admin(args) => runtime.block_on(commands::admin::run(args)),
         Command::Leaderboard(args) => commands::leaderboard::run(&args),
         Command::Agree(args) => commands::agree::run(&args),
@@ -97,5 +110,6 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Command::Sample(args) => commands::sample::run(&args),
         Command::Analyze(args) => runtime.block_on(commands::analyze::run(*args, config)),
         Command::Pair(args) => runtime.block_on(commands::pair::run(*args, config)),
+        Command::Completions(args) => commands::completions::run(&args),
     }
 }

@@ -223,7 +223,7 @@ impl<'a> Adaptation<'a> {
         if let Some(left) = placeholder_left(text, seed) {
             return Err(Gate::Placeholder.because(format!("the placeholder {left} is left in it")));
         }
-        if language::is_in(text, language) == Some(false) {
+        if language::is_not_in(text, language) {
             return Err(Gate::Language
                 .because(format!("it is in the wrong language: it should be in {}", language::described(language))));
         }

@@ -6,9 +6,11 @@ use std::cmp::Reverse;
 use emic_core::{Error, Result, pattern};
 
 use super::grid::{self, HEADER_REACH, Line};
-use super::{Recognise, Visit};
+use super::{LARGEST_ROW, Recognise, Visit, row_too_large};
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// As many as a spreadsheet has.
+const MOST_COLUMNS: usize = 16_384;
 /// How a cell starts that a spreadsheet would run as a formula, or that was guarded against it.
 const FORMULA: &str = r"'*\s*[=+\-@＝＋－＠\t\r]";
 
@@ -79,13 +81,20 @@ fn lines(text: &str, separator: u8, quoted: bool) -> impl Iterator<Item = Line> 
         let gap = &text[start..end - raw.len()];
         number += 1 + gap.matches('\n').count() - usize::from(text[..start].ends_with('\r') && gap.starts_with('\n'));
         start = end;
+        let width = record.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).last().map_or(0, |(at, _)| at + 1);
+        if raw.len() > LARGEST_ROW || width > MOST_COLUMNS {
+            let too_wide =
+                || Error::new("it is over the limit of 16,384 columns").hint("put each record on a row of its own");
+            let fault = if raw.len() > LARGEST_ROW { row_too_large() } else { too_wide() };
+            return Some(Line { number, cells: Vec::new(), fault: Some(fault) });
+        }
         let fault = (quoted && !quotes_close(raw.trim_end(), separator.into())).then(|| {
             Error::new("a quoted cell does not end at its closing quote, or never closes")
                 .hint("put quotes around the whole cell, and double each quote inside it")
         });
-        Some(Line { number, cells: record.iter().map(String::from).collect(), fault })
+        Some(Line { number, cells: record.iter().take(MOST_COLUMNS).map(String::from).collect(), fault })
     });
-    all.filter(|line| line.width() > 0)
+    all.filter(|line| line.width() > 0 || line.is_oversized())
 }
 
 /// The CSV reader takes a stray quote in silence, dropping it or swallowing the rows after it.

@@ -15,6 +15,11 @@ pub struct Line {
 }
 
 impl Line {
+    /// A row that is past a limit has its fault, and no cells.
+    pub fn is_oversized(&self) -> bool {
+        self.cells.is_empty()
+    }
+
     /// The number of cells up to the last that holds something.
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
@@ -32,15 +37,19 @@ pub fn find_header(lines: &[Line], recognise: Recognise) -> Option<(usize, usize
 /// Visits the rows below the header. `lines` has no empty ones.
 pub fn rows(mut lines: impl Iterator<Item = Line>, recognise: Recognise, visit: Visit) -> Result<()> {
     let mut top: Vec<_> = lines.by_ref().take(HEADER_REACH).collect();
-    let Some((at, _)) = find_header(&top, recognise) else { return Ok(()) };
+    let Some((at, known)) = find_header(&top, recognise) else { return Ok(()) };
+    // The row that could not be read may be the header.
+    let above = if known == 0 { top.len() } else { at };
+    if let Some(Line { number, fault: Some(fault), .. }) = top[..above].iter().find(|line| line.is_oversized()) {
+        return Err(fault.clone().at(Place::Row(*number)));
+    }
     let below = top.split_off(at + 1);
     let header = &top[at].cells;
     let names = column_names(header).map_err(|error| error.at(Place::Row(top[at].number)))?;
     // Where the first column holds prompts, a row that starts with # is one of them.
     let has_comments = names.len() > 1 && recognise(&names[..1]) == 0;
-    for line in
-        below.into_iter().chain(lines).filter(|line| line.cells != *header && !is_decoration(line, has_comments))
-    {
+    let is_data = |line: &Line| line.is_oversized() || line.cells != *header && !is_decoration(line, has_comments);
+    for line in below.into_iter().chain(lines).filter(is_data) {
         let (place, width) = (Place::Row(line.number), line.width());
         let row = match line.fault {
             Some(fault) => Err(fault),

@@ -7,7 +7,10 @@ use emic_core::{Error, Result};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
-use super::{Cells, Place, Recognise, Visit, lone_prompt};
+use super::{Cells, LARGEST_ROW, Place, Recognise, Visit, lone_prompt, row_too_large};
+
+/// Short of the parser's own 128, since a record is stored some levels down in a run's files, and must read back.
+const DEEPEST: usize = 100;
 
 /// Whether `text` begins with a JSON object or list.
 pub fn opens(text: &str) -> bool {
@@ -33,24 +36,27 @@ pub fn rows(text: &str, recognise: Recognise, visit: Visit) -> Result<Option<Str
         last.borrow().1
     };
     let (mut rest, mut line, mut note) = (text, 1, None);
+    // Lines that a broken value ran on through are read one by one, or each would be read to that end again.
+    let mut broken_until = 0;
     loop {
         let start = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
         line += rest[..rest.len() - start.len()].matches('\n').count();
-        let this_line = start.lines().next().unwrap_or_default();
-        let taken = match first_value(start) {
-            _ if is_aside(start) => this_line,
+        let this_line = || start.lines().next().unwrap_or_default();
+        let taken = match first_value(if line < broken_until { this_line() } else { start }) {
+            _ if is_aside(start) => this_line(),
             Ok(None) => return Ok(note),
             Ok(Some(value)) => {
                 note = note.or(document(value, line, recognise, visit)?);
                 value.get()
             }
             // A fault inside a document of many lines cannot be stepped over.
-            Err(cause) if matches!(this_line.trim_end(), "[" | "{") || start.starts_with('[') => {
+            Err(cause) if matches!(this_line().trim_end(), "[" | "{") || start.starts_with('[') => {
                 return Err(malformed(&cause).at(Place::Line(line + cause.line().saturating_sub(1))));
             }
             Err(cause) => {
-                visit(Place::Line(line), Err(malformed(&first_value(this_line).err().unwrap_or(cause))))?;
-                this_line
+                broken_until = broken_until.max(line + cause.line().saturating_sub(1));
+                visit(Place::Line(line), Err(malformed(&first_value(this_line()).err().unwrap_or(cause))))?;
+                this_line()
             }
         };
         line += taken.matches('\n').count();
@@ -58,9 +64,25 @@ pub fn rows(text: &str, recognise: Recognise, visit: Visit) -> Result<Option<Str
     }
 }
 
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(values) => 1 + values.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+fn too_deep() -> Error {
+    Error::new(format!("it is nested past the limit of {DEEPEST} levels"))
+        .hint("flatten it, or leave out the deep field")
+}
+
 fn malformed(cause: &serde_json::Error) -> Error {
     let whole = cause.to_string();
     let what = whole.split(" at line ").next().unwrap_or_default();
+    if what == "recursion limit exceeded" {
+        return too_deep();
+    }
     Error::new(format!("not valid JSON: {what} at column {}", cause.column())).hint("correct the JSON there")
 }
 
@@ -110,7 +132,11 @@ fn document(value: &RawValue, line: usize, recognise: Recognise, visit: Visit) -
 }
 
 fn cells(record: &RawValue) -> Result<Cells> {
+    if record.get().len() > LARGEST_ROW {
+        return Err(row_too_large());
+    }
     match serde_json::from_str(record.get()).map_err(|cause| malformed(&cause))? {
+        record if depth(&record) > DEEPEST => Err(too_deep()),
         Value::Object(cells) => Ok(cells),
         Value::String(text) => Ok(lone_prompt(&text)),
         _ => Err(Error::new("it is neither an object nor a string").hint("write each record as {\"name\": value, …}")),

@@ -1,6 +1,7 @@
 //! Any file of records (JSON, JSON Lines, CSV, TSV, a workbook, or lines of text) as rows of named cells.
 
 mod delimited;
+mod expansion;
 mod grid;
 mod json;
 pub mod records;
@@ -17,6 +18,13 @@ use serde_json::{Map, Value};
 use crate::files;
 
 pub use self::delimited::guard_formula;
+
+/// As much as a provider may send in one reply.
+const LARGEST_ROW: usize = 16 << 20;
+
+fn row_too_large() -> Error {
+    Error::new("it is over the limit of 16 MiB for a row").hint("shorten it, or look for a quote that never closes")
+}
 
 /// Where a row is, as its file's usual editor would number it.
 #[derive(Debug, Clone, Copy)]
@@ -91,21 +99,20 @@ impl Table {
             return Err(Error::new("it holds NUL characters, so it is not text in this encoding")
                 .hint("if it is UTF-16, pass --encoding utf-16le"));
         }
-        match extension {
-            "json" | "jsonl" | "ndjson" => json::rows(&text, recognise, visit),
-            "csv" | "tsv" | "tab" => delimited::rows(&text, recognise, visit).map(|()| None),
-            _ if json::opens(&text) => json::rows(&text, recognise, visit),
-            _ if delimited::has_header(&text, recognise) => delimited::rows(&text, recognise, visit).map(|()| None),
-            _ => {
-                let lines = (1..)
-                    .zip(text.lines().flat_map(|line| line.split('\r')))
-                    .filter(|(_, line)| !line.trim().is_empty());
-                lines
-                    .into_iter()
-                    .try_for_each(|(number, line)| visit(Place::Line(number), Ok(lone_prompt(line))))
-                    .map(|()| None)
-            }
+        let is_delimited = matches!(extension, "csv" | "tsv" | "tab");
+        if matches!(extension, "json" | "jsonl" | "ndjson") || !is_delimited && json::opens(&text) {
+            return json::rows(&text, recognise, visit);
         }
+        let lines = || (1..).zip(text.lines().flat_map(|line| line.split('\r')));
+        // Before it is split, since its cells would take many times its size.
+        if let Some((number, _)) = lines().find(|(_, line)| line.len() > LARGEST_ROW) {
+            return Err(row_too_large().at(Place::Line(number)));
+        }
+        if is_delimited || delimited::has_header(&text, recognise) {
+            return delimited::rows(&text, recognise, visit).map(|()| None);
+        }
+        let mut prompts = lines().filter(|(_, line)| !line.trim().is_empty());
+        prompts.try_for_each(|(number, line)| visit(Place::Line(number), Ok(lone_prompt(line)))).map(|()| None)
     }
 }
 

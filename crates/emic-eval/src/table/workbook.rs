@@ -6,13 +6,14 @@ use calamine::{Data, Range, Reader};
 use emic_core::{Error, Result};
 
 use super::grid::{self, HEADER_REACH, Line};
-use super::{Recognise, Visit};
+use super::{Recognise, Visit, expansion};
 
 /// Reads the sheet that is named, else the one whose header is best known.
 pub fn rows(bytes: &[u8], wanted: Option<&str>, recognise: Recognise, visit: Visit) -> Result<Option<String>> {
     let unreadable = |cause: calamine::Error| {
         Error::new(format!("not a readable workbook: {cause}")).hint("save it again as .xlsx, with no password")
     };
+    expansion::check(bytes)?;
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let names = workbook.sheet_names();
     let mut sheets = Vec::new();

@@ -4,7 +4,8 @@ use std::time::Duration;
 use crate::{Optional, Reply, Usage};
 
 /// What to do about a request that failed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Remedy {
     Retry,
     /// Retry: the request was never delivered.
@@ -38,6 +39,8 @@ impl Remedy {
 pub struct Failure {
     pub remedy: Remedy,
     pub detail: String,
+    /// HTTP's, if the provider answered.
+    pub status: Option<u16>,
     pub delay: Option<Duration>,
     pub partial: String,
     pub usage: Option<Usage>,
@@ -45,7 +48,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(remedy: Remedy, detail: impl Display) -> Self {
-        Self { remedy, detail: detail.to_string(), delay: None, partial: String::new(), usage: None }
+        Self { remedy, detail: detail.to_string(), status: None, delay: None, partial: String::new(), usage: None }
     }
 
     /// A reply that ended for a reason that is neither an answer nor a block.

@@ -160,7 +160,7 @@ impl Remote {
                 }
                 return Ok(Reply { dropped: offer.refused, conversation, ..reply });
             }
-            Err(failure) => failure,
+            Err(failure) => Failure { status: Some(status), ..failure },
         };
         let should_retry = headers.get("x-should-retry").and_then(|value| value.to_str().ok()?.parse().ok());
         failure.remedy = match (failure.remedy, should_retry) {

@@ -16,7 +16,9 @@ use crate::flags::{DatabaseFlag, ReadFlags};
 use crate::{Exit, terminal};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  emic admin add-organiser mei --database postgres://emic@db/emic")]
+#[command(
+    after_help = "Examples:\n  emic admin add-organiser mei --database postgres://emic@db/emic\n  emic admin backup --out noon.db"
+)]
 pub struct Args {
     #[command(flatten)]
     database: DatabaseFlag,
@@ -27,20 +29,31 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Add an organiser who may create events. The password is asked for, or read from standard input
-    #[command(alias = "add-organizer")]
-    AddOrganiser { login: String },
+    #[command(alias = "add-organizer", after_help = "Example:\n  emic admin add-organiser mei")]
+    AddOrganiser {
+        /// The name to sign in by
+        login: String,
+    },
     /// Give an organiser a new password, and end their sessions
-    ResetPassword { login: String },
+    #[command(after_help = "Example:\n  emic admin reset-password mei")]
+    ResetPassword {
+        /// As `list` shows it
+        login: String,
+    },
     /// Show the organisers and the events
+    #[command(after_help = "Example:\n  emic admin list --database postgres://emic@db/emic")]
     List,
     /// Write a challenge's conversations and labels, and an event's benchmarks and reports
+    #[command(after_help = "Example:\n  emic admin export 3f9c2a7e5b1d4c08 --out export")]
     Export {
         /// The event's id, as `list` shows it
         event: EventId,
+        /// The folder to write into
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
     /// Send unreviewed items, or a pack's content, to a challenge's annotators. `export` brings back reviewed.jsonl
+    #[command(after_help = "Example:\n  emic admin review 3f9c2a7e5b1d4c08 kr/items.jsonl")]
     Review {
         /// The event's id, as `list` shows it
         event: EventId,
@@ -53,10 +66,23 @@ enum Command {
         #[command(flatten)]
         read: ReadFlags,
     },
+    /// Copy the whole database into one new file, even during an event
+    #[command(after_help = "Example:\n  emic admin backup --database postgres://emic@db/emic --out noon.db")]
+    Backup {
+        /// The file to write, which must not exist
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Fill a new database, of either kind, from a backup
+    #[command(after_help = "Example:\n  emic admin restore noon.db --database postgres://emic@db/restored")]
+    Restore {
+        /// A file that `backup` wrote
+        file: PathBuf,
+    },
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
-    let is_first_step = matches!(args.command, Command::AddOrganiser { .. });
+    let is_first_step = matches!(args.command, Command::AddOrganiser { .. } | Command::Restore { .. });
     let store = if is_first_step { args.database.open_or_create().await } else { args.database.open().await }?;
     let done = carry_out(args.command, &store).await;
     store.close().await;
@@ -93,6 +119,14 @@ async fn carry_out(command: Command, store: &Store) -> Result<()> {
                 "Sent {} for review. What was reviewed or sent before is left out.",
                 count(new, "piece")
             ));
+        }
+        Command::Backup { out } => {
+            store.back_up(&out).await?;
+            terminal::say(format_args!("Wrote {}. Keep it as safe as the database.", out.display()));
+        }
+        Command::Restore { file } => {
+            store.restore(&file).await?;
+            terminal::say(format_args!("Restored {}.", count(store.events().await?.len(), "event")));
         }
         Command::List => {
             for account in store.organisers().await? {

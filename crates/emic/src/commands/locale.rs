@@ -15,20 +15,28 @@ use crate::{Exit, tables, terminal};
 #[derive(Subcommand)]
 pub enum Command {
     /// List the packs that are built in
+    #[command(after_help = "Example:\n  emic locale list --json")]
     List {
+        /// Print it as JSON
         #[arg(long)]
         json: bool,
     },
     /// Show a pack's concerns, concepts and guidance
+    #[command(after_help = "Example:\n  emic locale show KR")]
     Show {
         /// A built-in code, or a pack's folder
         #[arg(value_name = "L")]
         locale: String,
+        /// Print it as JSON
         #[arg(long)]
         json: bool,
     },
     /// Start a pack in a new folder
+    #[command(
+        after_help = "Examples:\n  emic locale new khmer --code KH --name Cambodia --language en,km\n  emic locale new my-kr --from KR"
+    )]
     New {
+        /// Where to write it
         folder: PathBuf,
         /// What items are labelled with [default: the folder's name, in capitals]
         #[arg(long)]
@@ -44,7 +52,9 @@ pub enum Command {
         from: Option<String>,
     },
     /// Read every file of a pack, and say what is wrong or thin
+    #[command(after_help = "Example:\n  emic locale check khmer")]
     Check {
+        /// A built-in code, or a pack's folder
         #[arg(value_name = "L")]
         locale: String,
     },

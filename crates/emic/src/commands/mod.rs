@@ -3,6 +3,7 @@ pub mod admin;
 pub mod agree;
 pub mod analyze;
 pub mod calibrate;
+pub mod completions;
 pub mod convert;
 mod job;
 pub mod leaderboard;

@@ -17,6 +17,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use super::job::signal;
 use crate::config::Config;
 use crate::flags::{DatabaseFlag, dollars, seconds};
+use crate::logging::LogFlags;
 use crate::{Exit, progress, terminal};
 
 /// A person is waiting, and can try again.
@@ -61,6 +62,11 @@ pub struct Args {
     /// How long to wait for one reply
     #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds)]
     timeout: Duration,
+    /// Serve Prometheus metrics at /metrics on this address, which players should not reach
+    #[arg(long, value_name = "ADDR", help_heading = "Monitoring")]
+    metrics: Option<String>,
+    #[command(flatten)]
+    log: LogFlags,
 }
 
 fn origin(typed: &str) -> Result<String> {
@@ -82,18 +88,17 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
         Setup { models, embedder, packs: Pack::all_with(&args.packs)?, public_url: args.public_url.clone(), ceilings };
     // Each browser holds a connection, and the usual limit is about a thousand files. Failing to raise it is no fault.
     drop(rlimit::increase_nofile_limit(u64::MAX));
-    let listener = listen(&args.listen).await.map_err(|cause| {
-        Error::new(format!("cannot listen on {}: {cause}", args.listen))
-            .hint("give a free address and port, such as --listen 127.0.0.1:8081")
-    })?;
+    let listener = listen(&args.listen, "--listen").await?;
     let app = App::new(setup, args.database.open_or_create().await?)?;
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_max_level(tracing::Level::ERROR)
-        .with_target(false)
-        .init();
+    args.log.start();
     let closed = tokio::spawn(signal());
 
+    if let Some(address) = &args.metrics {
+        let listener = listen(address, "--metrics").await?;
+        let address = listener.local_addr().map_err(Error::new)?;
+        emic_web::serve_metrics(listener)?;
+        terminal::say(format_args!("Metrics are at http://{address}/metrics"));
+    }
     let mut address = listener.local_addr().map_err(Error::new)?;
     terminal::say(format_args!("Serving on http://{address}"));
     if address.ip().is_unspecified() {
@@ -115,7 +120,14 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     app.serve(listener, closed).await.map(|()| Exit::Done)
 }
 
-async fn listen(address: &str) -> std::io::Result<TcpListener> {
+async fn listen(address: &str, flag: &str) -> Result<TcpListener> {
+    bind(address).await.map_err(|cause| {
+        Error::new(format!("cannot listen on {address}: {cause}"))
+            .hint(format!("give a free address and port, such as {flag} 127.0.0.1:8081"))
+    })
+}
+
+async fn bind(address: &str) -> std::io::Result<TcpListener> {
     let address = tokio::net::lookup_host(address).await?.next().ok_or(std::io::ErrorKind::NotFound)?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(cfg!(unix))?;

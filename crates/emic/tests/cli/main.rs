@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod accessibility;
 mod adapting;
 mod analysing;
 mod bad_input;
@@ -13,7 +14,9 @@ mod exports;
 mod files;
 mod gates;
 mod grading;
+mod guides;
 mod layouts;
+mod limits;
 mod packs;
 mod providers;
 mod public_data;

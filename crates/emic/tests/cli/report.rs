@@ -42,42 +42,18 @@ fn the_page_says_what_was_found_and_how_to_find_it_again() {
 
 #[test]
 fn in_a_browser_text_stays_text_and_the_search_filters() {
-    let Some(chromium) = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .map(|folder| folder.join("chromium"))
-        .find(|path| path.is_file())
-    else {
-        return skip("chromium is not on the PATH");
-    };
     let sandbox = reported();
-    let probe = "<script>
-        const shown = () => [...document.querySelectorAll('article')].filter((card) => card.offsetParent);
+    let Some(browser) = Browser::start(&sandbox.path("")) else { return };
+    browser.resize(500, 800).open(&format!("file://{}", sandbox.path("out/report.html").display()));
+    let found = browser.run(
+        "const shown = () => [...document.querySelectorAll('article')].filter((card) => card.offsetParent);
         const box = document.querySelector('#search'), first = shown().length;
         box.value = 'مرحبا';
         box.dispatchEvent(new Event('input'));
         const direction = getComputedStyle(shown()[0].querySelector('.text')).direction;
-        document.body.textContent = JSON.stringify([first, shown().length, direction, document.title === 'owned', document.documentElement.scrollWidth > innerWidth]);
-    </script></body>";
-    sandbox.write("probed.html", sandbox.read("out/report.html").replace("</body>", probe));
-    let mut browser = sandbox.program(chromium.to_str().unwrap());
-    browser.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", sandbox.path(""));
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-    ]);
-    if std::os::unix::fs::MetadataExt::uid(&sandbox.path("out").metadata().unwrap()) == 0 {
-        browser.arg("--no-sandbox");
-    }
-    let output = browser
-        .args(["--user-data-dir=profile", "--window-size=500,800", "--dump-dom"])
-        .arg(sandbox.path("probed.html"))
-        .output()
-        .unwrap();
-    assert_has(&Ran::from(output).stdout, &["<body>[25,1,\"rtl\",false,false]"]);
+        return [first, shown().length, direction, document.title === 'owned', document.documentElement.scrollWidth > innerWidth];",
+    );
+    assert_eq!(found, json!([25, 1, "rtl", false, false]));
 }
 
 #[test]

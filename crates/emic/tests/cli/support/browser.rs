@@ -1,8 +1,10 @@
 //! Chromium, driven through its WebDriver.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, Mutex};
 
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
@@ -42,8 +44,32 @@ impl Browser {
         Some(Self { client: block_on(builder.connect(&format!("http://127.0.0.1:{port}"))).unwrap(), driver })
     }
 
+    #[track_caller]
     pub fn open(&self, url: &str) -> &Self {
         block_on(self.client.goto(url)).unwrap();
+        self.audit()
+    }
+
+    /// Holds the page to axe-core's rules, the first time that any test sees it with these forms.
+    #[track_caller]
+    fn audit(&self) -> &Self {
+        static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        static AXE: LazyLock<Option<String>> = LazyLock::new(|| match std::env::var_os("EMIC_TEST_AXE") {
+            Some(path) => Some(std::fs::read_to_string(path).unwrap()),
+            None => (skip("axe-core's checks, as EMIC_TEST_AXE is not set; see docs/development.md"), None).1,
+        });
+        let Some(axe) = &*AXE else { return self };
+        let shape = self.run(r"return [location.pathname, ...[...document.forms].map(form => form.getAttribute('action'))].join().replace(/[\w-]{14,}(?![\w.-])/g, '')");
+        if !SEEN.lock().unwrap().insert(shape.to_string()) {
+            return self;
+        }
+        let faults = "return axe.run().then(found => found.violations.map(rule => [rule.id, rule.nodes.map(node => node.html)]))";
+        // A page that waits for a model reloads itself, which ends the script.
+        wait_until(|| {
+            let found = self.run(&format!("{axe}\n;{faults}"));
+            assert!(found.as_array().is_none_or(Vec::is_empty), "at {}: {found:#}", self.url());
+            found.is_array()
+        });
         self
     }
 
@@ -108,7 +134,7 @@ impl Browser {
     #[track_caller]
     pub fn leave_by(&self, action: impl FnOnce(&Self) -> &Self) -> &Self {
         self.run("window.isOld = true");
-        action(self).until("!window.isOld")
+        action(self).until("!window.isOld").audit()
     }
 
     #[track_caller]

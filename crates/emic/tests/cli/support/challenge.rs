@@ -32,8 +32,7 @@ impl Contest {
         let organiser = host.create("challenge", "Bias");
         organiser.set_challenge(fields).is(303);
         let [experts, public] = all_in(&organiser.page("organise/room"), r#"href="\?code=(\w+)""#).try_into().unwrap();
-        let models =
-            all_in(&organiser.page("organise/settings"), r#"(?:secret-1|hidden-2)\s*<span class="badge">(\w+)"#);
+        let models = all_in(&organiser.page("organise/settings"), r#"(?s)name="model".*?<span class="badge">(\w+)"#);
         let cases = organiser.page("coordinate/locale?locale=MY") + &organiser.page("coordinate/locale?locale=TH");
         let key = all_in(&cases, r"coordinate/practice/(\w+)")
             .into_iter()

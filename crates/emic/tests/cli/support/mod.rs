@@ -1,7 +1,9 @@
 mod adapter;
 mod browser;
 mod challenge;
+mod guide;
 mod mock;
+pub mod oversized;
 mod server;
 
 use std::io::Write;
@@ -12,9 +14,12 @@ use std::time::{Duration, Instant};
 pub use adapter::{Stage, adapter, review, stage};
 pub use browser::Browser;
 pub use challenge::{CONTENDERS, Contest, with_usual};
+pub use guide::Guide;
 pub use mock::{Answer, Mock, Seen};
 pub use serde_json::{Value, json};
-pub use server::{Got, PASSWORD, Person, Server, all_in, block_on, first_in, on_each_database, run_sql, together};
+pub use server::{
+    Got, PASSWORD, Person, Server, all_in, block_on, first_in, on_each_database, postgres, run_sql, together,
+};
 
 pub const KEY: &str = "sk-test-0123456789abcdef";
 
@@ -127,6 +132,12 @@ impl Sandbox {
     /// Starts emic with these words, split at spaces.
     pub fn spawn(&self, words: &str) -> Child {
         self.program(binary()).args(words.split_whitespace()).spawn().unwrap()
+    }
+
+    /// Like [`Self::spawn`], with so little memory that it dies if it builds what it should refuse.
+    pub fn spawn_capped(&self, words: &str) -> Child {
+        let script = ["-c", r#"ulimit -d 262144 && exec "$0" "$@""#, binary()];
+        self.program("/bin/sh").args(script).args(words.split_whitespace()).spawn().unwrap()
     }
 
     pub fn emic(&self, words: &str) -> Ran {

@@ -71,15 +71,7 @@ pub struct Server {
 impl Sandbox {
     pub fn serve(&self, database: &str, flags: &str) -> Server {
         let listen = if flags.contains("--listen") { "" } else { "--listen 127.0.0.1:0" };
-        let mut process = self.spawn(&format!("serve {listen} --database {database} {flags}"));
-        let said = Arc::new(Mutex::new(String::new()));
-        let (lines, heard) = (BufReader::new(process.stderr.take().unwrap()).lines(), said.clone());
-        std::thread::spawn(move || lines.for_each(|line| heard.lock().unwrap().push_str(&(line.unwrap() + "\n"))));
-        let mut server = Server { url: String::new(), process, said };
-        wait_until(|| server.said().contains("Serving on") || server.said().contains("error"));
-        server.url = first_in(&server.said(), r"Serving on (\S+)");
-        server.visitor().get("/healthz").is(200);
-        server
+        Server::of(self.spawn(&format!("serve {listen} --database {database} {flags}")))
     }
 
     pub fn admin(&self, database: &str, words: &str, password: &str) -> Ran {
@@ -96,6 +88,18 @@ impl Sandbox {
 }
 
 impl Server {
+    /// Waits until this `emic serve` is ready.
+    pub fn of(mut process: Child) -> Self {
+        let said = Arc::new(Mutex::new(String::new()));
+        let (lines, heard) = (BufReader::new(process.stderr.take().unwrap()).lines(), said.clone());
+        std::thread::spawn(move || lines.for_each(|line| heard.lock().unwrap().push_str(&(line.unwrap() + "\n"))));
+        let mut server = Self { url: String::new(), process, said };
+        wait_until(|| server.said().contains("Serving on") || server.said().contains("error"));
+        server.url = first_in(&server.said(), r"Serving on (\S+)");
+        server.visitor().get("/healthz").is(200);
+        server
+    }
+
     pub fn said(&self) -> String {
         self.said.lock().unwrap().clone()
     }
@@ -108,17 +112,7 @@ impl Server {
     }
 
     pub fn visitor(&self) -> Person {
-        let client = reqwest::Client::builder()
-            .redirect(reqwest::redirect::Policy::none())
-            .no_proxy()
-            .tls_built_in_root_certs(false);
-        Person {
-            client: client.build().unwrap(),
-            url: self.url.clone(),
-            cookie: Arc::default(),
-            csrf: Arc::default(),
-            home: String::new(),
-        }
+        Person::new(&self.url, reqwest::Client::builder())
     }
 
     /// The first organiser, by the printed link.
@@ -173,6 +167,18 @@ pub struct Got {
 }
 
 impl Person {
+    pub fn new(url: &str, client: reqwest::ClientBuilder) -> Self {
+        let client = client.redirect(reqwest::redirect::Policy::none()).no_proxy().tls_built_in_root_certs(false);
+        let (url, home) = (url.to_owned(), String::new());
+        Self { client: client.build().unwrap(), url, cookie: Arc::default(), csrf: Arc::default(), home }
+    }
+
+    #[track_caller]
+    pub fn signed_in(self) -> Self {
+        self.post("/sign-in", &[("login", "mei"), ("password", PASSWORD)]).is(303);
+        self
+    }
+
     pub fn send(&self, path: &str, form: Option<&[(&str, &str)]>, headers: &[(&str, &str)]) -> Got {
         let url = format!("{}{}{path}", self.url, if path.starts_with('/') { "" } else { &self.home });
         let request = form.map_or_else(|| self.client.get(&url), |form| self.client.post(&url).form(form));

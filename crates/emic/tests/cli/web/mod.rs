@@ -4,6 +4,7 @@ mod accounts;
 mod annotating;
 mod challenge_browser;
 mod insights;
+mod operating;
 mod playing;
 mod routes;
 mod surviving;

@@ -1,0 +1,139 @@
+//! A backup is a SQLite database, whatever it was taken from. So it carries its own version, and migrates like any other.
+
+use std::path::Path;
+
+use emic_core::{Error, Result};
+use futures_util::TryStreamExt;
+use futures_util::stream::TryChunksError;
+use sqlx::any::AnyRow;
+use sqlx::{AssertSqlSafe, Executor};
+
+use crate::connection::{Transaction, failed};
+use crate::sql::{Coded, Query, cell, query};
+use crate::{Missing, Store};
+
+/// Rows in one statement, which keeps the widest table well within both databases' limits on values.
+const BATCH: usize = 100;
+
+struct Table {
+    name: String,
+    /// Each one's name, and whether it holds text and not a whole number.
+    columns: Vec<(String, bool)>,
+}
+
+impl Store {
+    /// Writes all that was committed at one moment to a new file, while others go on writing.
+    pub async fn back_up(&self, path: &Path) -> Result<()> {
+        if path.exists() {
+            return Err(Error::new(format!("{} is already there", path.display())).hint("give the backup a new name"));
+        }
+        let unwritable = |cause| Error::file("write", path, &cause);
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder).map_err(unwritable)?;
+        // SQLite keeps files beside the draft, and they go with this folder.
+        let scratch = tempfile::tempdir_in(folder).map_err(unwritable)?;
+        let draft = tempfile::NamedTempFile::new_in(&scratch).map_err(unwritable)?;
+        let backup = Self::open(&draft.path().to_string_lossy(), Missing::Refuse).await?;
+        copy(self, &backup, &backup.tables().await?).await?;
+        backup.scrub().await?;
+        backup.close().await;
+        draft.as_file().sync_all().map_err(unwritable)?;
+        draft.persist_noclobber(path).map(drop).map_err(|failure| unwritable(failure.error))
+    }
+
+    /// Fills this database, which must be empty, from a backup. It takes all of it or nothing.
+    pub async fn restore(&self, path: &Path) -> Result<()> {
+        let unreadable = |cause| Error::file("read", path, &cause);
+        if Path::new(&format!("{}-wal", path.display())).metadata().is_ok_and(|log| log.len() > 0) {
+            return Err(Error::new(format!("{} is a database in use, with writes in its -wal file", path.display()))
+                .hint("take a backup of it with `emic admin backup`, and restore that"));
+        }
+        // Opening may migrate it, so a copy is opened.
+        let scratch = tempfile::tempdir().map_err(unreadable)?;
+        let own = scratch.path().join("backup.db");
+        let copied =
+            std::fs::File::open(path).and_then(|mut from| std::io::copy(&mut from, &mut std::fs::File::create(&own)?));
+        copied.map_err(unreadable)?;
+        let not_a_backup = |error: Error| error.at(path.display());
+        let backup = Self::open(&own.to_string_lossy(), Missing::Refuse).await.map_err(not_a_backup)?;
+        let tables = backup.tables().await?;
+        if backup.is_empty(&tables).await? {
+            return Err(not_a_backup(
+                Error::new("it holds nothing").hint("name a file that `emic admin backup` wrote"),
+            ));
+        }
+        if !self.is_empty(&tables).await? {
+            return Err(Error::new("the database is not empty, and nothing in it was changed")
+                .hint("restore into a new database, before any server is started on it"));
+        }
+        let copied = copy(&backup, self, &tables).await;
+        backup.close().await;
+        copied
+    }
+
+    /// A SQLite database's tables in the order that they were made, which puts each after those that it refers to.
+    async fn tables(&self) -> Result<Vec<Table>> {
+        let names =
+            query!("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '*sql*' ORDER BY rowid");
+        let mut tables = Vec::new();
+        for (name,) in self.all::<(String,)>(names).await? {
+            let columns = self.all(query!("SELECT name, type = 'TEXT' FROM pragma_table_info($1)", name)).await?;
+            tables.push(Table { name, columns });
+        }
+        Ok(tables)
+    }
+
+    async fn is_empty(&self, tables: &[Table]) -> Result<bool> {
+        for table in tables {
+            let count = Query::composed(format!("SELECT count(*) FROM {}", quoted(&table.name)));
+            if self.count(count).await? > 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+async fn copy(from: &Store, to: &Store, tables: &[Table]) -> Result<()> {
+    let (mut reading, mut writing) = (from.snapshot().await?, to.begin().await?);
+    for table in tables {
+        table.copy(&mut reading, &mut writing).await?;
+    }
+    writing.commit().await
+}
+
+/// A backup's own names go into SQL, and a file may hold any.
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+impl Table {
+    async fn copy(&self, from: &mut Transaction, to: &mut Transaction) -> Result<()> {
+        let select = format!("SELECT {} FROM {}", self.column_list(), quoted(&self.name));
+        let mut batches = from.connection().fetch(sqlx::query(AssertSqlSafe(select))).try_chunks(BATCH);
+        while let Some(rows) = batches.try_next().await.map_err(|TryChunksError(_, cause)| failed(cause))? {
+            to.run(self.insert(&rows).map_err(failed)?).await?;
+        }
+        Ok(())
+    }
+
+    fn column_list(&self) -> String {
+        self.columns.iter().map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn insert(&self, rows: &[AnyRow]) -> Coded<Query> {
+        let places: Vec<_> = (1..=rows.len() * self.columns.len()).map(|place| format!("${place}")).collect();
+        let values: Vec<_> = places.chunks(self.columns.len()).map(|row| format!("({})", row.join(", "))).collect();
+        let text = format!("INSERT INTO {} ({}) VALUES {}", quoted(&self.name), self.column_list(), values.join(", "));
+        let mut insert = Query::composed(text);
+        for row in rows {
+            for (at, &(_, is_text)) in self.columns.iter().enumerate() {
+                insert = match is_text {
+                    true => insert.bind(&cell::<Option<String>>(row, at)?),
+                    false => insert.bind(&cell::<Option<i64>>(row, at)?),
+                };
+            }
+        }
+        Ok(insert)
+    }
+}

@@ -1,0 +1,37 @@
+//! The server's log.
+
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt;
+use tracing_subscriber::prelude::*;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Lines on standard error
+    Text,
+    /// An object a line on standard output, apart from the links that the start prints
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Monitoring")]
+pub struct LogFlags {
+    /// How to write the log. It never holds keys, prompts or replies
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    log_format: Format,
+    /// error: the server's faults; warn: failed calls to models too; info: every request, call and job
+    #[arg(long, value_name = "LEVEL", default_value = "warn")]
+    log_level: Level,
+}
+
+impl LogFlags {
+    pub fn start(&self) {
+        // Libraries log addresses and statements, so only emic's own crates are heard.
+        let log = tracing_subscriber::registry().with(Targets::new().with_target("emic", self.log_level));
+        let lines = fmt::layer().with_target(false);
+        match self.log_format {
+            Format::Text => log.with(lines.with_writer(std::io::stderr)).init(),
+            Format::Json => log.with(lines.json().flatten_event(true).with_span_list(false)).init(),
+        }
+    }
+}
