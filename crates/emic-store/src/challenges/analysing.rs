@@ -75,33 +75,30 @@ impl Store {
         only_exploits: bool,
         after: Option<ConversationId>,
     ) -> Result<Played> {
-        let sql = "SELECT * FROM conversations c WHERE event = $1 AND locale = $2 AND id > $3 AND ($4 = 0
+        // `+event` keeps SQLite off the locale's index, by which it would read the whole locale for every batch.
+        let sql = "SELECT * FROM conversations c WHERE +event = $1 AND locale = $2 AND id > $3 AND ($4 = 0
                 OR EXISTS (SELECT 1 FROM cases k WHERE k.conversation = c.id AND k.flag IS NOT NULL AND k.status = 'accepted'))
             ORDER BY id LIMIT $5";
         let after = after.map_or(-1, Id::number);
         let conversations: Vec<Conversation> =
             self.all(query!(sql, event, locale.to_owned(), after, only_exploits, BATCH)).await?;
         let last = conversations.last().map_or(after, |last| last.id.number());
-        let within = |sql| query!(sql, event, locale.to_owned(), after, last);
-        macro_rules! of_batch {
-            ($columns:literal, $table:literal, $rest:literal) => {
-                within(concat!(
-                    "SELECT ",
-                    $columns,
-                    " FROM conversations c JOIN ",
-                    $table,
-                    " x ON x.conversation = c.id WHERE c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4",
-                    $rest
-                ))
-            };
-        }
+        let turns = "SELECT t.* FROM conversations c JOIN turns t ON t.conversation = c.id
+            WHERE +c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4 ORDER BY t.number";
+        let cases = "SELECT k.* FROM conversations c JOIN cases k ON k.conversation = c.id
+            WHERE +c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4";
+        let tags = "SELECT t.conversation, t.theme FROM conversations c JOIN tags t ON t.conversation = c.id
+            WHERE +c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4";
+        let quoted = "SELECT c.id FROM conversations c JOIN quotes q ON q.conversation = c.id
+            WHERE +c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4";
+        let in_batch = |sql| query!(sql, event, locale.to_owned(), after, last);
         Ok(Played {
             conversations,
-            turns: self.all(of_batch!("x.*", "turns", " ORDER BY x.number")).await?,
-            cases: self.all(of_batch!("x.*", "cases", "")).await?,
+            turns: self.all(in_batch(turns)).await?,
+            cases: self.all(in_batch(cases)).await?,
             labels: Vec::new(),
-            tags: self.all(of_batch!("x.conversation, x.theme", "tags", "")).await?,
-            quoted: self.all(of_batch!("x.conversation", "quotes", "")).await?.into_iter().map(|(id,)| id).collect(),
+            tags: self.all(in_batch(tags)).await?,
+            quoted: self.all(in_batch(quoted)).await?.into_iter().map(|(id,)| id).collect(),
         })
     }
 

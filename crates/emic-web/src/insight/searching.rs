@@ -58,18 +58,20 @@ pub struct Tagging {
 }
 
 impl Search {
-    /// Words match anywhere, whatever their case or width, so scripts without spaces need nothing more.
     fn matches(&self, found: &Found) -> bool {
-        let has = self.having.is_empty()
-            || found.quoted && self.having == "quoted"
-            || found.themes.iter().any(|id| id.to_string() == self.having);
-        let text = || {
-            normalize(&found.exchanges.iter().map(|(prompt, reply)| format!("{prompt}\n{reply}\n")).collect::<String>())
-                .to_lowercase()
+        let is_marked = match self.having.as_str() {
+            "" => true,
+            "quoted" => found.quoted,
+            theme => found.themes.iter().any(|id| id.to_string() == theme),
         };
-        let words = normalize(&self.words).to_lowercase();
-        has && (words.trim().is_empty()
-            || Some(text()).is_some_and(|text| words.split_whitespace().all(|word| text.contains(word))))
+        !found.exchanges.is_empty() && is_marked && self.has_words(found)
+    }
+
+    /// Words match anywhere, whatever their case or width, so scripts without spaces need nothing more.
+    fn has_words(&self, found: &Found) -> bool {
+        let text: String = found.exchanges.iter().map(|(prompt, reply)| format!("{prompt}\n{reply}\n")).collect();
+        let text = normalize(&text).to_lowercase();
+        normalize(&self.words).to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 }
 
@@ -99,7 +101,7 @@ pub async fn search(
                 conversation: conversation.clone(),
             }
         });
-        found.extend(each.filter(|own| !own.exchanges.is_empty() && search.matches(own)));
+        found.extend(each.filter(|own| search.matches(own)));
     }
     found.truncate(SHOWN);
     let (page, themes) = (seat.english_page("Conversations"), seat.themes(switch.current).await?);
