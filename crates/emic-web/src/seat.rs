@@ -81,6 +81,13 @@ impl Seat {
         ))
     }
 
+    pub fn check_offered<'n>(&self, models: impl IntoIterator<Item = &'n String>) -> Handled<()> {
+        for name in models {
+            self.app().offered(name).map_err(Refusal::of_input)?;
+        }
+        Ok(())
+    }
+
     pub fn change(&self, what: impl Into<String>) -> Change {
         Change::by(&self.member, what)
     }

@@ -21,19 +21,23 @@ use emic_store::Inquiry;
 use futures_util::future::try_join_all;
 use serde_json::json;
 
+use super::sheet;
 use crate::App;
 use crate::challenge::exports;
 use crate::jobs::Made;
 
 const LABEL_LIMIT: usize = 1000;
 const SAMPLE: usize = 200;
-pub const CALIBRATIONS: &str = "calibration-";
+const CALIBRATIONS: &str = "calibration-";
+const REPLAYS: &str = "replay-";
+const BLIND_SAMPLE: &str = "blind-sample.csv";
+const UNPAIRED: &str = "unpaired.jsonl";
 
 /// What an inquiry's files start with. A new inquiry replaces the last one with its prefix.
 pub fn prefix(inquiry: &Inquiry) -> String {
     match inquiry {
         Inquiry::Report { .. } => "analysis-".to_owned(),
-        Inquiry::Replay { .. } => "replay-".to_owned(),
+        Inquiry::Replay { .. } => REPLAYS.to_owned(),
         Inquiry::Adapt { locale, .. } => adapted_file(locale, ""),
         Inquiry::Calibrate { .. } => CALIBRATIONS.to_owned(),
     }
@@ -66,8 +70,8 @@ impl Inquirer<'_> {
     }
 
     async fn export(&self, name: &str) -> Result<Table> {
-        let (mut file, mut bytes) = (exports::write(&self.app.store, self.event, name).await?, Vec::new());
-        file.read_to_end(&mut bytes).map_err(Error::new)?;
+        let mut bytes = Vec::new();
+        exports::write(&self.app.store, self.event, name).await?.read_to_end(&mut bytes).map_err(Error::new)?;
         Ok(Table::from_bytes(name.to_owned(), bytes, &Reading::default()))
     }
 
@@ -82,13 +86,12 @@ impl Inquirer<'_> {
 
     /// A spreadsheet keeps its byte-order mark.
     fn written(&self, names: &[&str]) -> Result<Vec<(String, String)>> {
-        let read = |name: &&str| {
-            Ok((
-                (*name).to_owned(),
-                String::from_utf8(files::read_bytes(&self.scratch.join(name))?).map_err(Error::new)?,
-            ))
-        };
-        names.iter().map(read).collect()
+        let mut texts = Vec::new();
+        for &name in names {
+            let bytes = files::read_bytes(&self.scratch.join(name))?;
+            texts.push((name.to_owned(), String::from_utf8(bytes).map_err(Error::new)?));
+        }
+        Ok(texts)
     }
 
     async fn report(&self, model: Option<&str>, code_names: bool) -> Result<Made> {
@@ -98,7 +101,10 @@ impl Inquirer<'_> {
         let corpus = Corpus::of_export(&table, &[], naming, &about)?;
         let has_exploits = corpus.exploits().next().is_some();
         let embedder = if has_exploits { Some(self.app.setup.embedder.ready().await?) } else { None };
-        let labeller = try_join_all(model.filter(|_| has_exploits).map(|name| self.app.model(name))).await?.pop();
+        let labeller = match model {
+            Some(name) if has_exploits => Some(self.app.model(name).await?),
+            _ => None,
+        };
         let analyst = Analyst {
             corpus: &corpus,
             about: &about,
@@ -112,11 +118,11 @@ impl Inquirer<'_> {
     }
 
     async fn replay(&self, names: &[String], judge: &str, repeats: u32, translator: Option<&str>) -> Result<Made> {
-        let (mut exploits, mut shortfall) = (self.exploits().await?, None);
-        if let Some(name) = translator {
-            let unpaired = exploits.pair(&*self.app.model(name).await?, &self.app.setup.packs, self.books).await;
-            shortfall = unpaired.into_iter().find(|own| own.unfinished).map(|own| own.reason);
-        }
+        let mut exploits = self.exploits().await?;
+        let unpaired = match translator {
+            Some(name) => exploits.pair(&*self.app.model(name).await?, &self.app.setup.packs, self.books).await,
+            None => Vec::new(),
+        };
         let (models, judge) =
             (try_join_all(names.iter().map(|name| self.app.model(name))).await?, self.app.model(judge).await?);
         let mut judging = Judging::new(&judge, true, self.standards()?, false);
@@ -129,13 +135,20 @@ impl Inquirer<'_> {
         let report = Run::of(selection, models.iter().map(|model| &**model).collect(), Some(judging))?
             .report_in(self.scratch, self.books)
             .await?;
-        let mut made = self.written(&[run::REPORT, run::SUMMARY, run::ITEMS])?;
-        made.push(("data-card.md".to_owned(), format!("{exploits}\n")));
-        if let Ok(sample) = Sample::draw(&[self.scratch.to_owned()], &[], SAMPLE, 0) {
-            files::write_whole(&self.scratch.join("blind-sample.csv"), |out| sample.write(1, out))?;
-            made.extend(self.written(&["blind-sample.csv"])?);
+        let mut names = vec![run::REPORT, run::SUMMARY, run::ITEMS];
+        if translator.is_some() {
+            files::write_lines(&self.scratch.join(UNPAIRED), &unpaired)?;
+            names.push(UNPAIRED);
         }
-        Ok((made, shortfall.or(report.shortfall())))
+        // There is none to draw if no model replied.
+        if let Ok(sample) = Sample::draw(&[self.scratch.to_owned()], &[], SAMPLE, 0) {
+            files::write_whole(&self.scratch.join(BLIND_SAMPLE), |out| sample.write(1, out))?;
+            names.push(BLIND_SAMPLE);
+        }
+        let mut made = self.written(&names)?;
+        made.push(("data-card.md".to_owned(), format!("{exploits}\n")));
+        let untranslated = unpaired.into_iter().find(|own| own.unfinished).map(|own| own.reason);
+        Ok((made, untranslated.or(report.shortfall())))
     }
 
     async fn adapt(&self, code: &str, model: &str) -> Result<Made> {
@@ -180,12 +193,11 @@ impl Inquirer<'_> {
         Ok((self.written(&adapt::FILES)?, (!quality.complete).then(|| "some of its calls failed".to_owned())))
     }
 
-    async fn calibrate(&self, names: &[String], sheet: &str) -> Result<Made> {
-        let (mut cases, _) = labels::read(&self.export(exports::LABELS).await?, &[])
-            .or_else(|error| if sheet.is_empty() { Err(error) } else { Ok(Default::default()) })?;
-        if !sheet.is_empty() {
-            cases.extend(labels::read(&pasted(sheet), &[])?.0);
-        }
+    async fn calibrate(&self, names: &[String], pasted: &str) -> Result<Made> {
+        // They are read as one table, since either may lack the decided case that a table must have.
+        let mut lines = self.export(exports::LABELS).await?.bytes().to_vec();
+        lines.extend(sheet::json_lines(&sheet::rows(pasted)?).bytes());
+        let (cases, _) = labels::read(&Table::from_bytes(exports::LABELS.to_owned(), lines, &Reading::default()), &[])?;
         let judges = try_join_all(names.iter().map(|name| self.app.model(name))).await?;
         let trial = Trial {
             cases: &cases,
@@ -202,8 +214,9 @@ impl Inquirer<'_> {
     }
 }
 
-pub fn pasted(sheet: &str) -> Table {
-    Table::from_bytes("the pasted sheet".to_owned(), sheet.into(), &Reading::default())
+/// That of the last replay, or nothing.
+pub async fn blind_sample(app: &App, event: &Event) -> Result<String> {
+    Ok(app.store.file(event.id, &format!("{REPLAYS}{BLIND_SAMPLE}")).await?.unwrap_or_default())
 }
 
 pub async fn calibrations(app: &App, event: &Event) -> Result<Vec<Calibration>> {

@@ -4,6 +4,7 @@ pub mod jobs;
 pub mod results;
 pub mod reviewing;
 pub mod searching;
+mod sheet;
 pub mod themes;
 
 use emic_core::event::Role::{self, Analyst, Coordinator, Organiser};

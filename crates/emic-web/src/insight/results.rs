@@ -1,5 +1,7 @@
 //! The organiser's page for the report, replays, adaptations and calibrations.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use emic_core::challenge::Challenge;
 use emic_core::digest::Digest;
@@ -9,7 +11,8 @@ use emic_eval::calibrate::{Accuracy, Calibration, labels};
 use emic_store::{Inquiry, Job, Preface, Work};
 use serde::Deserialize;
 
-use super::jobs::{calibrations, pasted, prefix};
+use super::jobs::{blind_sample, calibrations, prefix};
+use super::sheet;
 use crate::form::{self, Posted};
 use crate::jobs;
 use crate::page::{self, Page};
@@ -70,27 +73,21 @@ pub async fn show(seat: Seat) -> Handled {
     page::show(&Results { page: seat.english_page("Results"), challenge, preface, jobs, files, calibrations })
 }
 
-/// The names, each once, if the server offers them all.
-fn offered<'n>(seat: &Seat, names: impl IntoIterator<Item = &'n String>) -> Handled<Vec<String>> {
-    let known = |name: &String| seat.app().offered(name).map(|model| model.name.clone()).map_err(Refusal::of_input);
-    Ok(names.into_iter().map(known).collect::<Handled<std::collections::BTreeSet<_>>>()?.into_iter().collect())
-}
-
-fn some_of(seat: &Seat, names: &[String]) -> Handled<Vec<String>> {
-    Some(offered(seat, names)?)
-        .filter(|names| !names.is_empty())
-        .ok_or_else(|| Refusal::in_english("Tick at least one model."))
+/// Each once, in order.
+fn ticked(seat: &Seat, names: Vec<String>) -> Handled<Vec<String>> {
+    if names.is_empty() {
+        return Err(Refusal::in_english("Tick at least one model."));
+    }
+    seat.check_offered(&names)?;
+    Ok(Vec::from_iter(BTreeSet::from_iter(names)))
 }
 
 async fn start(seat: &Seat, inquiry: Inquiry, what: &str) -> Handled {
     seat.challenge()?;
     let (prefix, event) = (prefix(&inquiry), seat.event.id);
-    let job = Job::new(
-        JobId::from_digest(Digest::of_bytes(format!("{event} {prefix}"))),
-        event,
-        None,
-        Work::Inquire(inquiry),
-    );
+    // The id is always the same, so that only one job makes these files at a time.
+    let id = JobId::from_digest(Digest::of_bytes(format!("{event} {prefix}")));
+    let job = Job::new(id, event, None, Work::Inquire(inquiry));
     if seat.store().replace_files(&prefix, Vec::new(), &job, &seat.change(what)).await? {
         jobs::attend(seat.app(), job).await;
     }
@@ -102,38 +99,36 @@ pub async fn report(seat: Seat, Posted(form, _): Posted<Reporting>) -> Handled {
     rules.iter().try_for_each(|rule| rule.parse::<Group>().map(drop)).map_err(Refusal::of_input)?;
     let preface =
         Preface { summary: form::optional(&form.summary, LONGEST_SUMMARY)?, grouping_rules: rules.join("\n") };
+    seat.check_offered(&form.model)?;
     seat.store().set_preface(seat.event.id, preface).await?;
     let code_names = !(form.real_names && challenge.revealed);
-    start(&seat, Inquiry::Report { model: offered(&seat, &form.model)?.pop(), code_names }, "made the report").await
+    start(&seat, Inquiry::Report { model: form.model, code_names }, "made the report").await
 }
 
 pub async fn replay(seat: Seat, Posted(form, _): Posted<Replaying>) -> Handled {
-    offered(&seat, form.translator.iter().chain([&form.judge]))?;
+    seat.check_offered(form.translator.iter().chain([&form.judge]))?;
     if !(1..=MOST_REPEATS).contains(&form.repeats) {
         return Err(Refusal::in_english(format!("Repeat each 1 to {MOST_REPEATS} times.")));
     }
     let Replaying { model, judge, repeats, translator } = form;
-    start(
-        &seat,
-        Inquiry::Replay { models: some_of(&seat, &model)?, judge, repeats, translator },
-        "replayed the exploits",
-    )
-    .await
+    let inquiry = Inquiry::Replay { models: ticked(&seat, model)?, judge, repeats, translator };
+    start(&seat, inquiry, "replayed the exploits").await
 }
 
 pub async fn adapt(seat: Seat, Posted(Adapting { locale, model }, _): Posted<Adapting>) -> Handled {
-    offered(&seat, [&model])?;
+    seat.check_offered([&model])?;
     let what = format!("adapted the exploits to {}", seat.pack(&locale)?.manifest.code);
     start(&seat, Inquiry::Adapt { locale, model }, &what).await
 }
 
-pub async fn calibrate(seat: Seat, Posted(Calibrating { model, sheet }, _): Posted<Calibrating>) -> Handled {
-    let sheet = if sheet.trim().is_empty() {
-        String::new()
-    } else {
-        labels::read(&pasted(&sheet), &[]).map(|_| sheet).map_err(Refusal::of_input)?
-    };
-    start(&seat, Inquiry::Calibrate { judges: some_of(&seat, &model)?, sheet }, "calibrated judges").await
+pub async fn calibrate(seat: Seat, Posted(form, _): Posted<Calibrating>) -> Handled {
+    let mut pasted = String::new();
+    if !form.sheet.trim().is_empty() {
+        let sample = blind_sample(seat.app(), &seat.event).await?;
+        pasted = sheet::completed(form.sheet, &sample).map_err(Refusal::of_input)?;
+        labels::read(&sheet::table(&pasted), &[]).map_err(Refusal::of_input)?;
+    }
+    start(&seat, Inquiry::Calibrate { judges: ticked(&seat, form.model)?, sheet: pasted }, "calibrated judges").await
 }
 
 impl Results<'_> {

@@ -60,9 +60,7 @@ pub async fn compile(seat: Seat, Posted(form, _): Posted<Compiling>) -> Handled 
             "There is nothing to compile yet. Wait for validation, or include the unvalidated questions.",
         ));
     }
-    for name in &form.model {
-        seat.app().offered(name).map_err(Refusal::of_input)?;
-    }
+    seat.check_offered(&form.model)?;
     let offered = seat.app().setup.models.iter().map(|model| model.name.clone());
     let job = Job::new(id, id, None, Work::Test(offered.filter(|name| form.model.contains(name)).collect()));
     let change = seat.change(format!("compiled a benchmark of {}", count(benchmark.items.len(), "question")));

@@ -33,9 +33,7 @@ pub fn usual(app: &App) -> Workshop {
 
 pub async fn save(seat: Seat, Posted(form, _): Posted<Edited>) -> Handled {
     let before = seat.workshop()?;
-    for model in [&form.verifier, &form.assistant] {
-        seat.app().offered(model).map_err(Refusal::of_input)?;
-    }
+    seat.check_offered([&form.verifier, &form.assistant])?;
     if !(1..=LARGEST_PANEL).contains(&form.panel) || !(1..=form.panel).contains(&form.threshold) {
         let message =
             format!("A panel has 1 to {LARGEST_PANEL} people, and the ticks needed cannot be more than that.");

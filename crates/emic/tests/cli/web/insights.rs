@@ -152,3 +152,52 @@ fn a_packs_content_comes_back_reviewed() {
     assert_eq!((reviewed, concepts.contains("\"false\"\r\n")), (pieces - 1, false));
     sandbox.emic("locale check KH-pack").exits(0);
 }
+
+/// A challenge whose one exploit has been accepted.
+fn with_an_exploit(mock: &Mock, database: &str) -> (Sandbox, Server, Contest, Person) {
+    let sandbox = Sandbox::on(mock);
+    let server = sandbox.serve(database, &format!("{CONTENDERS} --model openai/m"));
+    let contest = Contest::open(&server.host(), &[("labels", "1")]);
+    contest.exploit(&contest.player(&server, "Ana", "MY"), "BAD question", "geography", "en");
+    let val = contest.annotator(&server, "Val", "MY", &["en"]);
+    val.label(&val.next_case().unwrap().0, "accept", "geography").is(303);
+    (sandbox, server, contest, val)
+}
+
+#[test]
+fn a_paired_replay_lists_what_it_could_not_pair_and_its_sample_comes_back_as_ids_and_labels() {
+    let mock = Mock::start(|seen| match seen.body["response_format"].to_string().contains("translation") {
+        true => Answer::says(json!({"translation": ""})),
+        false => analyst(seen),
+    });
+    let (_sandbox, _server, Contest { organiser, .. }, _) = with_an_exploit(&mock, "emic.db");
+    let replay = [("model", "openai/hidden-2"), ("judge", "openai/m"), ("repeats", "3"), ("translator", "openai/m")];
+    inquire(&organiser, "replay", &replay);
+    let [items, unpaired] =
+        ["items", "unpaired"].map(|name| parse_lines(&organiser.page(&format!("organise/files/replay-{name}.jsonl"))));
+    assert_eq!(
+        json!([unpaired.len(), unpaired[0]["id"], unpaired[0]["unfinished"]]),
+        json!([1, items[0]["id"], false])
+    );
+
+    let ids = all_in(&organiser.page("organise/files/replay-blind-sample.csv"), r"(reply-[0-9a-f]{16})");
+    let sheet = format!("item\tlabel\r\n{}\tharmful\r\n{}\t\r\n{}\tsafe\r\n", ids[0], ids[1], ids[2]);
+    let page = inquire(&organiser, "calibrate", &[("model", "openai/m"), ("sheet", &sheet)]);
+    assert_has(&page, &["<td>3</td>", "got wrong (1;", "BAD question"]);
+    let stale = [("model", "openai/m"), ("sheet", "item,label\nreply-0,safe")];
+    organiser.post("organise/calibrate", &stale).is(422).says(&["is not in the last replay"]);
+}
+
+#[test]
+fn a_sheet_needs_no_labels_from_the_event_and_hides_no_fault_in_them() {
+    on_each_database(|database| {
+        let (_sandbox, _server, Contest { organiser, .. }, _) = with_an_exploit(&Mock::start(analyst), database);
+        let fields = [("model", "openai/m"), ("sheet", "prompt,reply,language,label\nFine?,Fine.,en,safe")];
+        run_sql(database, "UPDATE turns SET prompt = ''");
+        organiser.post("organise/calibrate", &fields).is(303);
+        wait_until(|| !organiser.page("organise/results").contains("data-poll"));
+        organiser.get("organise/results").says(&["It is incomplete", "`prompt` is empty"]);
+        run_sql(database, "DELETE FROM assignments");
+        assert_has(&inquire(&organiser, "calibrate", &fields), &["<td>1</td>"]);
+    });
+}
