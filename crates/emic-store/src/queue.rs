@@ -140,7 +140,10 @@ impl Store {
         tx.commit().await
     }
 
+    /// Their labels or ballots. Reviews are not counted.
     pub async fn answered_tasks(&self, member: MemberId) -> Result<u32> {
-        self.count(query!("SELECT count(*) FROM assignments WHERE member = $1 AND answer IS NOT NULL", member)).await
+        let sql = "SELECT count(*) FROM assignments a WHERE member = $1 AND answer IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM reviews r WHERE r.id = a.task)";
+        self.count(query!(sql, member)).await
     }
 }

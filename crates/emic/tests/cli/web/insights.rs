@@ -201,3 +201,14 @@ fn a_sheet_needs_no_labels_from_the_event_and_hides_no_fault_in_them() {
         assert_has(&inquire(&organiser, "calibrate", &fields), &["<td>1</td>"]);
     });
 }
+
+#[test]
+fn a_review_is_not_counted_as_a_label() {
+    on_each_database(|database| {
+        let (_sandbox, _server, contest, val) = with_an_exploit(&Mock::start(analyst), database);
+        val.post("profile", &[("knows-en", "native"), ("knows-ms", "native")]).is(303);
+        contest.organiser.post("coordinate/review?locale=MY", &[("source", "pack")]).is(303);
+        val.post(&first_in(&val.page("review"), r#"action="([^"]+/review/\w+)""#), &[("approved", "false")]).is(303);
+        val.get("label").says(&["Labelled so far: 1"]);
+    });
+}
