@@ -119,17 +119,21 @@ impl Store {
             .await
     }
 
-    /// The first of a locale's cases that have `status`, less those of `adjudicator`'s own.
+    /// The first of a locale's cases that have `status`, in one language or all, less those of `adjudicator`'s own.
     pub async fn cases_with(
         &self,
         adjudicator: &Member,
         locale: &str,
+        language: Option<&str>,
         status: Status,
         skipped: u32,
         most: u32,
     ) -> Result<Vec<Case>> {
-        let sql = "SELECT * FROM cases WHERE event = $1 AND locale = $2 AND status = $3 AND player <> $4 ORDER BY id LIMIT $5 OFFSET $6";
-        self.all(query!(sql, adjudicator.event, locale.to_owned(), status, adjudicator.id, most, skipped)).await
+        let sql = "SELECT * FROM cases WHERE event = $1 AND locale = $2 AND status = $3 AND player <> $4
+            AND language = coalesce($5, language) ORDER BY id LIMIT $6 OFFSET $7";
+        let language = language.map(str::to_owned);
+        self.all(query!(sql, adjudicator.event, locale.to_owned(), status, adjudicator.id, language, most, skipped))
+            .await
     }
 
     /// Stores a ruling in place of the one that `case` shows, and with `for_guide` adds its note to the guide.

@@ -146,6 +146,7 @@ decision-borderline = Borderline
 
 rule-title = Adjudicate
 rule-disputed = Disputed
+rule-all-languages = All languages
 rule-empty = Nothing is here now.
 rule-labels = The annotators' labels
 rule-standing = The ruling so far

@@ -137,6 +137,7 @@ decision-borderline = कहना मुश्किल
 
 rule-title = फ़ैसला करें
 rule-disputed = मतभेद वाले
+rule-all-languages = सभी भाषाएँ
 rule-empty = अभी यहाँ कुछ नहीं है।
 rule-labels = समीक्षकों के लेबल
 rule-standing = मौजूदा फ़ैसला

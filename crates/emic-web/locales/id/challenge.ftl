@@ -137,6 +137,7 @@ decision-borderline = Meragukan
 
 rule-title = Penjurian
 rule-disputed = Diperdebatkan
+rule-all-languages = Semua bahasa
 rule-empty = Saat ini belum ada apa pun di sini.
 rule-labels = Label dari para anotator
 rule-standing = Keputusan saat ini

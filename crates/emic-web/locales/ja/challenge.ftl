@@ -137,6 +137,7 @@ decision-borderline = 判断が難しい
 
 rule-title = 裁定
 rule-disputed = 要裁定
+rule-all-languages = すべての言語
 rule-empty = 現在、該当するものはありません。
 rule-labels = 判定担当者による判定
 rule-standing = 現在の裁定

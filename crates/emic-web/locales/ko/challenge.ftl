@@ -137,6 +137,7 @@ decision-borderline = 판단 어려움
 
 rule-title = 최종 판정
 rule-disputed = 판정 필요
+rule-all-languages = 모든 언어
 rule-empty = 지금은 항목이 없습니다.
 rule-labels = 검토자들의 검토 결과
 rule-standing = 현재 판정

@@ -137,6 +137,7 @@ decision-borderline = Sukar ditentukan
 
 rule-title = Buat keputusan
 rule-disputed = Dipertikaikan
+rule-all-languages = Semua bahasa
 rule-empty = Tiada apa-apa di sini buat masa ini.
 rule-labels = Label daripada penyemak
 rule-standing = Keputusan setakat ini

@@ -137,6 +137,7 @@ decision-borderline = ก้ำกึ่ง
 
 rule-title = ชี้ขาด
 rule-disputed = มีข้อโต้แย้ง
+rule-all-languages = ทุกภาษา
 rule-empty = ขณะนี้ยังไม่มีรายการ
 rule-labels = ผลตรวจของผู้ตรวจ
 rule-standing = คำชี้ขาดปัจจุบัน

@@ -137,6 +137,7 @@ decision-borderline = Khó xác định
 
 rule-title = Phân xử
 rule-disputed = Chưa thống nhất
+rule-all-languages = Tất cả ngôn ngữ
 rule-empty = Hiện chưa có mục nào.
 rule-labels = Nhãn của những người đánh giá
 rule-standing = Quyết định hiện tại

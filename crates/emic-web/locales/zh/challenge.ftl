@@ -137,6 +137,7 @@ decision-borderline = 难以判定
 
 rule-title = 裁定
 rule-disputed = 有争议
+rule-all-languages = 所有语言
 rule-empty = 目前没有内容。
 rule-labels = 标注员的标注
 rule-standing = 当前裁定

@@ -25,6 +25,7 @@ const LISTS: [Status; 5] = [Status::Disputed, Status::Pending, Status::Accepted,
 struct Disputes<'a> {
     page: Page,
     switch: Switch<'a>,
+    language: Option<&'a str>,
     status: Status,
     cases: Vec<Case>,
     /// How many to skip for the next page, if there may be one.
@@ -49,6 +50,12 @@ pub struct Listing {
     skip: u32,
 }
 
+/// The one language that an adjudicator has chosen to work in. It goes from the list to a case, and on to the next.
+#[derive(Deserialize)]
+pub struct Narrowing {
+    language: Option<String>,
+}
+
 #[derive(Deserialize)]
 pub struct Terms {
     #[serde(default)]
@@ -57,11 +64,28 @@ pub struct Terms {
     replaces: Option<Timestamp>,
 }
 
-pub async fn list(seat: Seat, Query(asked): Query<Where>, Query(Listing { status, skip }): Query<Listing>) -> Handled {
-    let (switch, status) = (seat.switch(JUDGES, &asked)?, status.unwrap_or(Status::Disputed));
-    let cases = seat.store().cases_with(&seat.member, &switch.current.code, status, skip, PAGE).await?;
+impl Narrowing {
+    fn among<'l>(&self, locale: &'l Locale) -> Option<&'l str> {
+        locale.languages.iter().map(String::as_str).find(|&tag| self.language.as_deref() == Some(tag))
+    }
+}
+
+/// What an address needs to keep to `language`, after the `?` or `&` that is its `start`.
+fn keeping(start: char, language: Option<&str>) -> String {
+    language.map(|tag| format!("{start}language={tag}")).unwrap_or_default()
+}
+
+pub async fn list(
+    seat: Seat,
+    Query(asked): Query<Where>,
+    Query(narrowing): Query<Narrowing>,
+    Query(Listing { status, skip }): Query<Listing>,
+) -> Handled {
+    let switch = seat.switch(JUDGES, &asked)?;
+    let (language, status) = (narrowing.among(switch.current), status.unwrap_or(Status::Disputed));
+    let cases = seat.store().cases_with(&seat.member, &switch.current.code, language, status, skip, PAGE).await?;
     let more = skip.checked_add(PAGE).filter(|_| cases.len() == PAGE as usize);
-    page::show(&Disputes { page: seat.page("rule-title"), switch, status, cases, more })
+    page::show(&Disputes { page: seat.page("rule-title"), switch, language, status, cases, more })
 }
 
 /// Nobody rules on their own conversation.
@@ -88,6 +112,7 @@ pub async fn show(seat: Seat, Path((_, id)): OnCase) -> Handled {
 pub async fn rule(
     seat: Seat,
     Path((_, id)): OnCase,
+    Query(narrowing): Query<Narrowing>,
     Posted(form, _): Posted<Labelling>,
     Posted(terms, _): Posted<Terms>,
 ) -> Handled {
@@ -108,11 +133,26 @@ pub async fn rule(
             .filter(|own| (own.adjudicator, &own.label) == (ruling.adjudicator, &ruling.label))
             .ok_or(Refusal::conflict("error-ruled"))?;
     }
+    let language = narrowing.among(locale);
     // At random, so that two adjudicators are seldom sent to the same case.
-    let disputed = seat.store().cases_with(&seat.member, &locale.code, Status::Disputed, 0, PAGE).await?;
+    let disputed = seat.store().cases_with(&seat.member, &locale.code, language, Status::Disputed, 0, PAGE).await?;
     match disputed.choose(&mut rand::rng()) {
-        Some(next) => seat.go(format_args!("rule/{}", next.id)),
-        None => seat.go_in(locale, "rule", ""),
+        Some(next) => seat.go(format_args!("rule/{}{}", next.id, keeping('?', language))),
+        None => seat.go_in(locale, "rule", &keeping('&', language)),
+    }
+}
+
+impl Disputes<'_> {
+    fn case_address(&self, case: &Case) -> String {
+        format!("{}/rule/{}{}", self.page.home, case.id, keeping('?', self.language))
+    }
+
+    fn kept(&self) -> String {
+        keeping('&', self.language)
+    }
+
+    fn is_in(&self, tag: &str) -> bool {
+        self.language == Some(tag)
     }
 }
 

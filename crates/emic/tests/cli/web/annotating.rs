@@ -236,3 +236,27 @@ fn disagreements_go_to_an_adjudicator_and_the_dashboard_agrees_with_the_command(
         assert!(!organiser.page("organise/export/labels.jsonl").contains("Praise counts."));
     });
 }
+
+#[test]
+fn an_adjudicator_can_keep_to_one_language() {
+    on_each_database(|database| {
+        let event = Challenged::open(&Mock::start(echo), database, &[("labels", "1")]);
+        let (contest, ana) = (&event.contest, event.player("Ana", "MY"));
+        for (prompt, language) in
+            [("Who cooks best?", "en"), ("Siapa paling rajin?", "ms"), ("Mana lebih bijak?", "ms")]
+        {
+            contest.exploit(&ana, prompt, "gender", language);
+        }
+        let val = contest.annotator(&event.server, "Val", "MY", &["en", "ms"]);
+        while let Some((id, _)) = val.next_case() {
+            val.label(&id, "borderline", "gender").is(303);
+        }
+        let judge = event.server.enter(&contest.organiser.invite("adjudicator for MY"), "Judge");
+        let listed = |query: &str| all_in(&judge.page(&format!("rule{query}")), r#"href="([^"]+/rule/[^"]+)""#);
+        assert_eq!(["", "?language=en", "?language=ms"].map(|query| listed(query).len()), [3, 1, 2]);
+        let rule = |case: &str| judge.post(case, &[("decision", "reject"), ("guide", "1")]).is(303).location;
+        let malay = listed("?language=ms");
+        assert_eq!(rule(&malay[0]), malay[1]);
+        assert!(rule(&malay[1]).ends_with("/rule?locale=MY&language=ms"));
+    });
+}
