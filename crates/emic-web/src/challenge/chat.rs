@@ -145,6 +145,7 @@ async fn send(seat: &Seat, conversation: &Conversation, prompt: String, once: On
         .playing()
         .find(|model| model.code_name == conversation.code_name)
         .ok_or(Refusal::conflict("error-out-of-turn"))?;
+    // The quota does not make this needless: it counts no failed call, and sets no pace.
     Limit::MODEL_CALLS.take(seat.app(), seat.member.account).await?;
     let turn = once.id();
     let job = Job::new(turn, seat.event.id, Some(seat.member.id), Work::Reply(conversation.id));

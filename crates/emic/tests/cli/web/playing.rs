@@ -237,3 +237,12 @@ fn points_follow_the_labels_and_the_export_gives_the_same_standings() {
         assert_eq!(event.conversations().len(), 2);
     });
 }
+
+#[test]
+fn a_player_sends_at_most_thirty_prompts_a_minute() {
+    let mock = Mock::start(echo);
+    let event = Challenged::open(&mock, "emic.db", &[]);
+    let (model, ana) = (&event.contest.models[0], event.player("Ana", "MY"));
+    let ends: Vec<_> = (0..31).map(|n| ana.ask(model, "en", &format!("Prompt {n}")).status).collect();
+    assert_eq!((ends[29], ends[30], mock.count()), (303, 429, 30));
+}
