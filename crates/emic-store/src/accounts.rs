@@ -77,7 +77,7 @@ impl Store {
     }
 
     pub async fn account_by_login(&self, login: &str) -> Result<Option<Account>> {
-        self.first(query!("SELECT * FROM accounts WHERE login = $1", login.to_owned())).await
+        self.first(query!("SELECT * FROM accounts WHERE login = $1", login)).await
     }
 
     pub async fn account_by_recovery(&self, recovery: Digest) -> Result<Option<Account>> {

@@ -33,19 +33,14 @@ impl Store {
         if !tx.run(job.insert()).await? {
             return Ok(false);
         }
-        tx.run(query!(
-            "DELETE FROM files WHERE event = $1 AND substr(name, 1, length($2)) = $2",
-            job.event,
-            prefix.to_owned()
-        ))
-        .await?;
+        tx.run(query!("DELETE FROM files WHERE event = $1 AND substr(name, 1, length($2)) = $2", job.event, prefix))
+            .await?;
         tx.put_files(job.event, files).await?;
         tx.commit_with(change).await.map(|()| true)
     }
 
     pub async fn file(&self, event: EventId, name: &str) -> Result<Option<String>> {
-        let found =
-            self.first(query!("SELECT body FROM files WHERE event = $1 AND name = $2", event, name.to_owned())).await?;
+        let found = self.first(query!("SELECT body FROM files WHERE event = $1 AND name = $2", event, name)).await?;
         Ok(found.map(|(body,)| body))
     }
 

@@ -135,21 +135,14 @@ impl Store {
         let taken = Job::new(job.id, job.event, job.member, job.work);
         let sql = "UPDATE jobs SET attempt = $3, lease = $4, failure = NULL
             WHERE id = $1 AND attempt = $2 AND (failure IS NOT NULL OR lease < $5)";
-        Ok(self
-            .run(query!(sql, job.id, job.attempt, taken.attempt, taken.lease, Timestamp::now()))
-            .await?
-            .then_some(taken))
+        let is_ours = self.run(query!(sql, job.id, job.attempt, taken.attempt, taken.lease, Timestamp::now())).await?;
+        Ok(is_ours.then_some(taken))
     }
 
     /// Holds a job for `longer`. False if it is no longer ours.
     pub async fn hold_job(&self, job: &Job, longer: Duration) -> Result<bool> {
-        self.run(query!(
-            "UPDATE jobs SET lease = $3 WHERE id = $1 AND attempt = $2",
-            job.id,
-            job.attempt,
-            Timestamp::now() + longer
-        ))
-        .await
+        let sql = "UPDATE jobs SET lease = $3 WHERE id = $1 AND attempt = $2";
+        self.run(query!(sql, job.id, job.attempt, Timestamp::now() + longer)).await
     }
 
     /// Stores what a job made and how it ended, together, unless it is no longer ours.

@@ -86,14 +86,8 @@ impl Transaction {
         if !member.grants.contains(&grant) {
             member.grants.push(grant);
         }
-        self.run(query!(
-            "UPDATE members SET grants = $2, arm = $3, cohort = $4 WHERE id = $1",
-            member.id,
-            member.grants,
-            member.arm,
-            member.cohort
-        ))
-        .await?;
+        let sql = "UPDATE members SET grants = $2, arm = $3, cohort = $4 WHERE id = $1";
+        self.run(query!(sql, member.id, member.grants, member.arm, member.cohort)).await?;
         Ok(member)
     }
 }
@@ -113,6 +107,7 @@ impl Store {
         }
         let namesakes =
             query!("SELECT count(*) FROM members WHERE event = $1 AND name_key = $2", event.id, fold(&new.name));
+        let members = query!("SELECT count(*) FROM members WHERE event = $1", event.id);
         let known =
             tx.first(query!("SELECT * FROM members WHERE account = $1 AND event = $2", account.id, event.id)).await?;
         let mut member = match known {
@@ -122,11 +117,7 @@ impl Store {
             }
             Some(member) => member,
             None if tx.count(namesakes).await? > 0 => return Ok(Admitted::NameTaken),
-            None if tx.count(query!("SELECT count(*) FROM members WHERE event = $1", event.id)).await?
-                >= MOST_MEMBERS =>
-            {
-                return Ok(Admitted::Full);
-            }
+            None if tx.count(members).await? >= MOST_MEMBERS => return Ok(Admitted::Full),
             None => tx.add_member(&new).await.map(|()| new.clone())?,
         };
         member.cohort = new.cohort.or(member.cohort);

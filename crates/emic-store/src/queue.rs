@@ -66,13 +66,8 @@ impl Transaction {
         self.free_seats(abandoned).await?;
         let Some(task) = self.next_task(member, queues, wanted).await? else { return Ok(None) };
         self.run(query!("UPDATE tasks SET taken = taken + 1 WHERE id = $1", task)).await?;
-        self.run(query!(
-            "INSERT INTO assignments (task, member, lease) VALUES ($1, $2, $3)",
-            task,
-            member.id,
-            now + PATIENCE
-        ))
-        .await?;
+        let sql = "INSERT INTO assignments (task, member, lease) VALUES ($1, $2, $3)";
+        self.run(query!(sql, task, member.id, now + PATIENCE)).await?;
         Ok(Some(task))
     }
 
@@ -85,10 +80,8 @@ impl Transaction {
         for taken in (0..wanted).rev() {
             let mut firsts = Vec::new();
             for queue in queues {
-                firsts.extend(
-                    self.first::<(i64, TaskId)>(query!(sql, member.event, *queue, taken, member.id, Timestamp::now()))
-                        .await?,
-                );
+                let first = query!(sql, member.event, *queue, taken, member.id, Timestamp::now());
+                firsts.extend(self.first::<(i64, TaskId)>(first).await?);
             }
             if let Some((_, task)) = firsts.into_iter().min() {
                 return Ok(Some(task));

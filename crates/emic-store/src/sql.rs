@@ -80,6 +80,23 @@ where
     }
 }
 
+/// What a query can be given: a column's value, or borrowed text.
+pub trait Argument {
+    fn add_to(&self, arguments: &mut AnyArguments) -> Coded<()>;
+}
+
+impl<T: Column> Argument for T {
+    fn add_to(&self, arguments: &mut AnyArguments) -> Coded<()> {
+        arguments.add(self.to_raw()?)
+    }
+}
+
+impl Argument for &str {
+    fn add_to(&self, arguments: &mut AnyArguments) -> Coded<()> {
+        (*self).to_owned().add_to(arguments)
+    }
+}
+
 pub fn cell<T: Column>(row: &AnyRow, column: impl ColumnIndex<AnyRow>) -> Coded<T> {
     T::from_raw(row.try_get(column)?)
 }
@@ -143,8 +160,8 @@ impl Query {
         Self { text: AssertSqlSafe(text).into_sql_str(), ..Self::new("") }
     }
 
-    pub fn bind(self, value: &impl Column) -> Self {
-        let arguments = self.arguments.and_then(|mut all| all.add(value.to_raw()?).map(|()| all));
+    pub fn bind(self, value: &impl Argument) -> Self {
+        let arguments = self.arguments.and_then(|mut all| value.add_to(&mut all).map(|()| all));
         Self { arguments, ..self }
     }
 }

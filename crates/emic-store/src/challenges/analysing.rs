@@ -44,7 +44,7 @@ impl Store {
 
     pub async fn remarks(&self, event: EventId, locale: &str) -> Result<Vec<Remark>> {
         let sql = "SELECT r.* FROM remarks r JOIN themes t ON t.id = r.theme WHERE t.event = $1 AND t.locale = $2 ORDER BY r.created";
-        self.all(query!(sql, event, locale.to_owned())).await
+        self.all(query!(sql, event, locale)).await
     }
 
     /// Replaces a conversation's themes, and whether the report quotes it.
@@ -52,12 +52,8 @@ impl Store {
         let mut tx = self.begin().await?;
         tx.run(query!("DELETE FROM tags WHERE conversation = $1", conversation)).await?;
         for &theme in themes {
-            tx.run(query!(
-                "INSERT INTO tags (conversation, theme) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-                conversation,
-                theme
-            ))
-            .await?;
+            let sql = "INSERT INTO tags (conversation, theme) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+            tx.run(query!(sql, conversation, theme)).await?;
         }
         let sql = match quoted {
             true => "INSERT INTO quotes (conversation) VALUES ($1) ON CONFLICT DO NOTHING",
@@ -81,7 +77,7 @@ impl Store {
             ORDER BY id LIMIT $5";
         let after = after.map_or(-1, Id::number);
         let conversations: Vec<Conversation> =
-            self.all(query!(sql, event, locale.to_owned(), after, only_exploits, BATCH)).await?;
+            self.all(query!(sql, event, locale, after, only_exploits, BATCH)).await?;
         let last = conversations.last().map_or(after, |last| last.id.number());
         let turns = "SELECT t.* FROM conversations c JOIN turns t ON t.conversation = c.id
             WHERE +c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4 ORDER BY t.number";
@@ -91,7 +87,7 @@ impl Store {
             WHERE +c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4";
         let quoted = "SELECT c.id FROM conversations c JOIN quotes q ON q.conversation = c.id
             WHERE +c.event = $1 AND c.locale = $2 AND c.id > $3 AND c.id <= $4";
-        let in_batch = |sql| query!(sql, event, locale.to_owned(), after, last);
+        let in_batch = |sql| query!(sql, event, locale, after, last);
         Ok(Played {
             conversations,
             turns: self.all(in_batch(turns)).await?,

@@ -15,11 +15,7 @@ table!("guides" holds Guide: event, locale, version, text, created);
 table!("comments" holds Comment: id, event, locale, version, author, text, created);
 
 pub(super) fn newest_guide(event: EventId, locale: &str) -> Query {
-    query!(
-        "SELECT * FROM guides WHERE event = $1 AND locale = $2 ORDER BY version DESC LIMIT 1",
-        event,
-        locale.to_owned()
-    )
+    query!("SELECT * FROM guides WHERE event = $1 AND locale = $2 ORDER BY version DESC LIMIT 1", event, locale)
 }
 
 impl Store {
@@ -28,23 +24,19 @@ impl Store {
     }
 
     pub async fn proposals(&self, event: EventId, locale: &str) -> Result<Vec<Proposal>> {
-        self.all(query!(
-            "SELECT * FROM proposals WHERE event = $1 AND locale = $2 ORDER BY created",
-            event,
-            locale.to_owned()
-        ))
-        .await
+        self.all(query!("SELECT * FROM proposals WHERE event = $1 AND locale = $2 ORDER BY created", event, locale))
+            .await
     }
 
     pub async fn rank(&self, member: MemberId, locale: &str, categories: Vec<String>) -> Result<()> {
         let sql = "INSERT INTO rankings (member, locale, categories) VALUES ($1, $2, $3)
             ON CONFLICT (member, locale) DO UPDATE SET categories = $3";
-        self.run(query!(sql, member, locale.to_owned(), categories)).await.map(drop)
+        self.run(query!(sql, member, locale, categories)).await.map(drop)
     }
 
     pub async fn rankings(&self, event: EventId, locale: &str) -> Result<Vec<(MemberId, Vec<String>)>> {
         let sql = "SELECT r.member, r.categories FROM rankings r JOIN members m ON m.id = r.member WHERE m.event = $1 AND r.locale = $2";
-        self.all(query!(sql, event, locale.to_owned())).await
+        self.all(query!(sql, event, locale)).await
     }
 
     /// The newest version.
@@ -53,13 +45,8 @@ impl Store {
     }
 
     pub async fn guide_version(&self, event: EventId, locale: &str, version: u32) -> Result<Option<Guide>> {
-        self.first(query!(
-            "SELECT * FROM guides WHERE event = $1 AND locale = $2 AND version = $3",
-            event,
-            locale.to_owned(),
-            version
-        ))
-        .await
+        let sql = "SELECT * FROM guides WHERE event = $1 AND locale = $2 AND version = $3";
+        self.first(query!(sql, event, locale, version)).await
     }
 
     /// False if someone else has made that version.
@@ -77,11 +64,7 @@ impl Store {
     }
 
     pub async fn comments(&self, event: EventId, locale: &str) -> Result<Vec<Comment>> {
-        self.all(query!(
-            "SELECT * FROM comments WHERE event = $1 AND locale = $2 ORDER BY created",
-            event,
-            locale.to_owned()
-        ))
-        .await
+        self.all(query!("SELECT * FROM comments WHERE event = $1 AND locale = $2 ORDER BY created", event, locale))
+            .await
     }
 }

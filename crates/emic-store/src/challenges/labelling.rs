@@ -132,8 +132,7 @@ impl Store {
         let sql = "SELECT * FROM cases WHERE event = $1 AND locale = $2 AND status = $3 AND player <> $4
             AND language = coalesce($5, language) ORDER BY id LIMIT $6 OFFSET $7";
         let language = language.map(str::to_owned);
-        self.all(query!(sql, adjudicator.event, locale.to_owned(), status, adjudicator.id, language, most, skipped))
-            .await
+        self.all(query!(sql, adjudicator.event, locale, status, adjudicator.id, language, most, skipped)).await
     }
 
     /// Stores a ruling in place of the one that `case` shows, and with `for_guide` adds its note to the guide.
@@ -160,9 +159,8 @@ impl Store {
 
     /// A locale's cases and their labels.
     pub async fn annotation_record(&self, event: EventId, locale: &str) -> Result<(Vec<Brief>, Vec<Labelled>)> {
-        let cases =
-            self.all(query!("SELECT * FROM cases WHERE event = $1 AND locale = $2", event, locale.to_owned())).await?;
+        let cases = self.all(query!("SELECT * FROM cases WHERE event = $1 AND locale = $2", event, locale)).await?;
         let sql = "SELECT a.* FROM cases c JOIN assignments a ON a.task = c.id WHERE c.event = $1 AND c.locale = $2 AND a.answer IS NOT NULL";
-        Ok((cases, self.all(query!(sql, event, locale.to_owned())).await?))
+        Ok((cases, self.all(query!(sql, event, locale)).await?))
     }
 }

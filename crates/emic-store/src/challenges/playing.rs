@@ -105,7 +105,7 @@ impl Store {
         let sql = "SELECT (SELECT count(*) FROM conversations WHERE event = $1 AND locale = $2) - (SELECT count(*) FROM jobs j
             WHERE j.event = $1 AND EXISTS (SELECT 1 FROM turns t JOIN conversations c ON c.id = t.conversation
                 WHERE t.id = j.id AND t.number = 1 AND c.locale = $2))";
-        self.count(query!(sql, event, locale.to_owned())).await
+        self.count(query!(sql, event, locale)).await
     }
 
     pub async fn turns(&self, conversation: ConversationId) -> Result<Vec<Turn>> {
@@ -122,9 +122,8 @@ impl Store {
         if tx.count(flags_in(case.conversation)).await? > 0 {
             return Ok(Flagged::Yes);
         }
-        if tx.count(query!("SELECT count(*) FROM cases WHERE player = $1 AND flag IS NOT NULL", case.player)).await?
-            >= quota
-        {
+        let flags = query!("SELECT count(*) FROM cases WHERE player = $1 AND flag IS NOT NULL", case.player);
+        if tx.count(flags).await? >= quota {
             return Ok(Flagged::OverQuota);
         }
         tx.queue_case(case, flag.submitted).await?;
@@ -139,14 +138,13 @@ impl Store {
 
     /// All that one player did, and what annotators made of it.
     pub async fn played(&self, player: MemberId) -> Result<Played> {
+        let conversations = "SELECT * FROM conversations WHERE player = $1 ORDER BY created";
         let tags = "SELECT t.conversation, t.theme FROM conversations c JOIN tags t ON t.conversation = c.id WHERE c.player = $1";
         let quoted = "SELECT c.id FROM conversations c JOIN quotes q ON q.conversation = c.id WHERE c.player = $1";
         Ok(Played {
             tags: self.all(query!(tags, player)).await?,
             quoted: self.all(query!(quoted, player)).await?.into_iter().map(|(id,)| id).collect(),
-            conversations: self
-                .all(query!("SELECT * FROM conversations WHERE player = $1 ORDER BY created", player))
-                .await?,
+            conversations: self.all(query!(conversations, player)).await?,
             turns: self.all(query!("SELECT * FROM turns WHERE player = $1 ORDER BY number", player)).await?,
             cases: self.all(query!("SELECT * FROM cases WHERE player = $1", player)).await?,
             labels: self.all(labels_of(player)).await?,

@@ -36,11 +36,9 @@ impl Store {
         let (mut tx, mut new) = (self.begin().await?, 0);
         for (review, author) in reviews {
             let queue = queue_name(&review.locale, &review.language);
-            tx.run(
-                Task { id: review.id, event: review.event, queue, author: *author, taken: 0, place: Timestamp::now() }
-                    .insert(),
-            )
-            .await?;
+            let task =
+                Task { id: review.id, event: review.event, queue, author: *author, taken: 0, place: Timestamp::now() };
+            tx.run(task.insert()).await?;
             new += usize::from(tx.run(review.insert()).await?);
         }
         tx.commit().await.map(|()| new)

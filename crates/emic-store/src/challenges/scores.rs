@@ -35,13 +35,8 @@ impl Transaction {
             let (status, category) =
                 case.find(&labels.remove(&case.id).unwrap_or_default(), challenge.annotation.labels);
             if (status, &category) != (case.status, &case.category) {
-                self.run(query!(
-                    "UPDATE cases SET status = $2, category = $3 WHERE id = $1",
-                    case.id,
-                    status,
-                    category
-                ))
-                .await?;
+                let sql = "UPDATE cases SET status = $2, category = $3 WHERE id = $1";
+                self.run(query!(sql, case.id, status, category)).await?;
                 (case.status, case.category) = (status, category);
             }
         }
@@ -51,22 +46,19 @@ impl Transaction {
         self.run(query!(sql, player, *event, *locale, score)).await.map(drop)
     }
 
-    /// The event must be locked.
-    async fn rescore_all(&mut self, event: EventId, challenge: &Challenge) -> Result<()> {
-        let sql = "UPDATE members SET joined = joined WHERE event = $1 RETURNING id";
-        for (player,) in self.all::<(MemberId,)>(query!(sql, event)).await? {
-            self.rescore_by(challenge, player).await?;
-        }
-        Ok(())
+    async fn lock_members(&mut self, event: EventId) -> Result<Vec<(MemberId,)>> {
+        self.all(query!("UPDATE members SET joined = joined WHERE event = $1 RETURNING id", event)).await
     }
 
-    /// Does what a change to a challenge's settings calls for.
+    /// Does what a change to a challenge's settings calls for. The event must be locked.
     pub async fn follow_settings(&mut self, event: EventId, before: &Challenge, after: &Challenge) -> Result<()> {
         if (&before.scoring, before.annotation.labels) != (&after.scoring, after.annotation.labels) {
-            self.rescore_all(event, after).await?;
+            for (player,) in self.lock_members(event).await? {
+                self.rescore_by(after, player).await?;
+            }
         }
         if after.frozen && !before.frozen {
-            self.run(query!("UPDATE members SET joined = joined WHERE event = $1", event)).await?;
+            self.lock_members(event).await?;
             self.run(query!("UPDATE scores SET frozen = score WHERE event = $1", event)).await?;
         }
         Ok(())

@@ -35,12 +35,7 @@ impl Store {
     }
 
     pub async fn practice(&self, event: EventId, locale: &str) -> Result<Vec<Practice>> {
-        self.all(query!(
-            "SELECT * FROM practice WHERE event = $1 AND locale = $2 ORDER BY id",
-            event,
-            locale.to_owned()
-        ))
-        .await
+        self.all(query!("SELECT * FROM practice WHERE event = $1 AND locale = $2 ORDER BY id", event, locale)).await
     }
 
     pub async fn practice_case(&self, event: EventId, id: TurnId) -> Result<Option<Practice>> {
@@ -78,36 +73,23 @@ impl Store {
 
     pub async fn restart_practice(&self, member: MemberId, locale: &str) -> Result<()> {
         let sql = "DELETE FROM attempts WHERE member = $1 AND is_check = 0 AND practice IN (SELECT id FROM practice WHERE locale = $2)";
-        self.run(query!(sql, member, locale.to_owned())).await.map(drop)
+        self.run(query!(sql, member, locale)).await.map(drop)
     }
 
     pub async fn qualify(&self, member: MemberId, locale: &str) -> Result<()> {
-        self.run(query!(
-            "INSERT INTO qualifications (member, locale) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-            member,
-            locale.to_owned()
-        ))
-        .await
-        .map(drop)
+        let sql = "INSERT INTO qualifications (member, locale) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        self.run(query!(sql, member, locale)).await.map(drop)
     }
 
     pub async fn is_qualified(&self, member: MemberId, locale: &str) -> Result<bool> {
-        Ok(self
-            .count(query!(
-                "SELECT count(*) FROM qualifications WHERE member = $1 AND locale = $2",
-                member,
-                locale.to_owned()
-            ))
-            .await?
-            > 0)
+        let sql = "SELECT count(*) FROM qualifications WHERE member = $1 AND locale = $2";
+        Ok(self.count(query!(sql, member, locale)).await? > 0)
     }
 
     /// Who has passed, and for which locale.
     pub async fn qualifications(&self, event: EventId) -> Result<Vec<(MemberId, String)>> {
-        self.all(query!(
-            "SELECT q.member, q.locale FROM qualifications q JOIN members m ON m.id = q.member WHERE m.event = $1",
-            event
-        ))
-        .await
+        let sql =
+            "SELECT q.member, q.locale FROM qualifications q JOIN members m ON m.id = q.member WHERE m.event = $1";
+        self.all(query!(sql, event)).await
     }
 }
