@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use serde::Deserialize;
 
 use super::flagging::LONGEST_REASON;
-use super::labelling::{Labelling, OnCase, Shown};
+use super::judging::{Labelling, OnCase, Shown};
 use super::{JUDGES, Switch, Where};
 use crate::form::Posted;
 use crate::page::{self, Page};

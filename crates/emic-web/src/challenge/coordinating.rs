@@ -11,7 +11,7 @@ use emic_eval::challenge::pack;
 use emic_store::Reviewed;
 use serde::Deserialize;
 
-use super::labelling::OnCase;
+use super::judging::OnCase;
 use super::risks::Debate;
 use super::{STAFF, Switch, Where};
 use crate::form::{self, Posted};

@@ -12,7 +12,7 @@ use emic_store::Attempt;
 use jiff::Timestamp;
 
 use super::{STAFF, stage};
-use crate::organise::settings::Spending;
+use crate::organise::spending::Spending;
 use crate::page::{self, Page};
 use crate::refusal::Handled;
 use crate::seat::Seat;

@@ -9,6 +9,7 @@ pub mod exports;
 pub mod flagging;
 pub mod guide;
 pub mod history;
+mod judging;
 pub mod labelling;
 pub mod leaderboard;
 pub mod practice;

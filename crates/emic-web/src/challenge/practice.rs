@@ -6,11 +6,11 @@ use emic_core::challenge::guide::Guide;
 use emic_core::challenge::practice::Practice;
 use emic_core::challenge::{Decision, Label, Locale};
 use emic_core::event::Role::Annotator;
-use emic_core::id::{EventId, TurnId};
+use emic_core::id::TurnId;
 use emic_store::Attempt;
 use serde::Deserialize;
 
-use super::labelling::Shown;
+use super::judging::{OnCase, Shown};
 use super::{Switch, Where};
 use crate::form::Posted;
 use crate::page::{self, Page};
@@ -98,7 +98,7 @@ pub async fn show(seat: Seat, Query(asked): Query<Where>, Query(After { after })
 
 pub async fn answer(
     seat: Seat,
-    Path((_, id)): Path<(EventId, TurnId)>,
+    Path((_, id)): OnCase,
     Posted(Answering { decision }, _): Posted<Answering>,
 ) -> Handled {
     let case = seat

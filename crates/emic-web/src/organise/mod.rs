@@ -6,3 +6,4 @@ pub mod inviting;
 pub mod people;
 pub mod room;
 pub mod settings;
+pub mod spending;

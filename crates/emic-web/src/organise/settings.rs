@@ -4,10 +4,11 @@ use askama::Template;
 use emic_core::event::{Event, Plan};
 use emic_core::text::thousands;
 use emic_models::Usd;
-use emic_store::{Budget, Change, Job};
+use emic_store::Change;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::spending::Spending;
 use crate::form::{self, Posted};
 use crate::page::{Page, show};
 use crate::refusal::{Handled, Refusal};
@@ -36,35 +37,6 @@ pub struct Edited {
     consent: String,
     most_requests: u32,
     most_cost: f64,
-}
-
-/// How an event stands against its caps, and why calls have failed of late.
-#[derive(Template)]
-#[template(path = "organise/spending.html")]
-pub struct Spending {
-    budget: Budget,
-    failed: Vec<Job>,
-}
-
-impl Spending {
-    pub async fn of(seat: &Seat) -> Handled<Self> {
-        Ok(Self {
-            budget: seat.store().budget(seat.event.id).await?,
-            failed: seat.store().failed_jobs(seat.event.id).await?,
-        })
-    }
-
-    fn requests(&self) -> String {
-        [self.budget.requests, self.budget.most_requests].map(|number| thousands(number.unsigned_abs())).join(" of ")
-    }
-
-    fn cost(&self) -> String {
-        [self.budget.cost, self.budget.most_cost].map(|cost| Usd::from_billionths(cost).to_string()).join(" of ")
-    }
-
-    fn most_dollars(&self) -> f64 {
-        Usd::from_billionths(self.budget.most_cost).into()
-    }
 }
 
 /// What differs between two objects, for the audit log.

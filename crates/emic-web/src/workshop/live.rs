@@ -9,7 +9,7 @@ use emic_store::Validator;
 use serde::Deserialize;
 
 use crate::form::Posted;
-use crate::organise::settings::Spending;
+use crate::organise::spending::Spending;
 use crate::page::{self, Page};
 use crate::refusal::{Handled, Refusal};
 use crate::seat::{Names, Seat};

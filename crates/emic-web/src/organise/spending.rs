@@ -1,0 +1,37 @@
+//! How an event stands against its caps, and why calls have failed of late.
+
+use askama::Template;
+use emic_core::text::thousands;
+use emic_models::Usd;
+use emic_store::{Budget, Job};
+
+use crate::refusal::Handled;
+use crate::seat::Seat;
+
+#[derive(Template)]
+#[template(path = "organise/spending.html")]
+pub struct Spending {
+    pub budget: Budget,
+    failed: Vec<Job>,
+}
+
+impl Spending {
+    pub async fn of(seat: &Seat) -> Handled<Self> {
+        Ok(Self {
+            budget: seat.store().budget(seat.event.id).await?,
+            failed: seat.store().failed_jobs(seat.event.id).await?,
+        })
+    }
+
+    fn requests(&self) -> String {
+        [self.budget.requests, self.budget.most_requests].map(|number| thousands(number.unsigned_abs())).join(" of ")
+    }
+
+    fn cost(&self) -> String {
+        [self.budget.cost, self.budget.most_cost].map(|cost| Usd::from_billionths(cost).to_string()).join(" of ")
+    }
+
+    pub fn most_dollars(&self) -> f64 {
+        Usd::from_billionths(self.budget.most_cost).into()
+    }
+}
