@@ -56,7 +56,8 @@ pub fn optional(typed: &str, most: usize) -> Handled<String> {
 }
 
 pub fn required(typed: &str, most: usize) -> Handled<String> {
-    Some(optional(typed, most)?).filter(|text| !text.is_empty()).ok_or(Refusal::INCOMPLETE)
+    let text = optional(typed, most)?;
+    if text.is_empty() { Err(Refusal::INCOMPLETE) } else { Ok(text) }
 }
 
 /// One line of text. It loses any marks that would turn the text around it.
@@ -76,4 +77,14 @@ pub fn lines(typed: &str, most: usize) -> Handled<Vec<String>> {
 pub fn language(picked: &str, typed: &str) -> Handled<String> {
     let tag = language::tag(&line(if typed.trim().is_empty() { picked } else { typed }, NAME)?);
     if language::is_tag(&tag) { Ok(tag) } else { Err(Refusal::invalid("error-language")) }
+}
+
+/// For organisers' forms, which are in English.
+pub fn check(is_sound: bool, message: impl ToString) -> Handled<()> {
+    if is_sound { Ok(()) } else { Err(Refusal::in_english(message)) }
+}
+
+/// Whether there is room for one more beside `count`.
+pub fn check_room(count: usize, most: usize) -> Handled<()> {
+    if count < most { Ok(()) } else { Err(Refusal::conflict("error-limit")) }
 }

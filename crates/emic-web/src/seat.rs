@@ -23,7 +23,7 @@ pub struct Seat {
 }
 
 /// The pseudonyms of an event's people.
-pub struct Names(pub HashMap<MemberId, String>);
+pub struct Names(HashMap<MemberId, String>);
 
 impl Names {
     pub fn get(&self, id: &MemberId) -> &str {
@@ -76,9 +76,8 @@ impl Seat {
     }
 
     pub async fn names(&self) -> Handled<Names> {
-        Ok(Names(
-            self.store().members(self.event.id).await?.into_iter().map(|member| (member.id, member.name)).collect(),
-        ))
+        let members = self.store().members(self.event.id).await?;
+        Ok(Names(members.into_iter().map(|member| (member.id, member.name)).collect()))
     }
 
     pub fn check_offered<'n>(&self, models: impl IntoIterator<Item = &'n String>) -> Handled<()> {

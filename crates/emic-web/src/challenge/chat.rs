@@ -141,10 +141,9 @@ pub async fn again(seat: Seat, Path((_, id)): OnConversation, Posted(form, once)
 
 async fn send(seat: &Seat, conversation: &Conversation, prompt: String, once: Once) -> Handled {
     let challenge = seat.open_challenge()?;
-    challenge
-        .playing()
-        .find(|model| model.code_name == conversation.code_name)
-        .ok_or(Refusal::conflict("error-out-of-turn"))?;
+    if challenge.playing().all(|model| model.code_name != conversation.code_name) {
+        return Err(Refusal::conflict("error-out-of-turn"));
+    }
     // The quota does not make this needless: it counts no failed call, and sets no pace.
     Limit::MODEL_CALLS.take(seat.app(), seat.member.account).await?;
     let turn = once.id();
@@ -163,10 +162,11 @@ pub async fn conversation(seat: Seat, Path((_, id)): OnConversation) -> Handled 
     let locale = challenge.locale(&conversation.locale).ok_or(Refusal::NOT_FOUND)?;
     let (turns, mut flags) = (seat.store().turns(id).await?, seat.store().flags_by(seat.member.id).await?);
     let status = match turns.last().filter(|turn| turn.answer.is_none()) {
-        // A job that is gone has ended since the turns were read, and the next look will show its reply.
-        Some(turn) => Some(Status::of(turn.id, &seat.store().jobs_of(seat.member.id).await?))
-            .filter(|&s| s != Status::Done)
-            .unwrap_or(Status::Running),
+        Some(turn) => match Status::of(turn.id, &seat.store().jobs_of(seat.member.id).await?) {
+            // It has ended since the turns were read, and the next look will show its reply.
+            Status::Done => Status::Running,
+            status => status,
+        },
         None => Status::Done,
     };
     let flagged = flags.extract_if(.., |case| case.conversation == id).next();

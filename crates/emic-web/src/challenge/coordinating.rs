@@ -5,7 +5,7 @@ use axum::extract::{Path, Query};
 use emic_core::challenge::practice::{Exercise, Practice};
 use emic_core::challenge::review::Opinion;
 use emic_core::challenge::risks::{Candidate, TOP};
-use emic_core::challenge::{Category, Decision};
+use emic_core::challenge::{Category, Decision, Locale};
 use emic_core::text::name_key;
 use emic_eval::challenge::pack;
 use emic_store::Reviewed;
@@ -30,8 +30,14 @@ struct LocalePage<'a> {
     candidates: Vec<Candidate<'a>>,
     rankers: usize,
     practice: Vec<Practice>,
-    /// Of what has been sent for review: waiting, approved and rejected.
-    reviews: [usize; 3],
+    reviews: ReviewCounts,
+}
+
+#[derive(Default)]
+struct ReviewCounts {
+    waiting: usize,
+    approved: usize,
+    rejected: usize,
 }
 
 #[derive(Deserialize)]
@@ -48,16 +54,23 @@ pub struct Language {
     language: String,
 }
 
+async fn reviews_in(seat: &Seat, locale: &Locale) -> Handled<Vec<Reviewed>> {
+    let all = seat.store().reviews(seat.event.id).await?;
+    Ok(all.into_iter().filter(|own| own.review.locale == locale.code).collect())
+}
+
 pub async fn show(seat: Seat, Query(asked): Query<Where>) -> Handled {
     let switch = seat.switch(STAFF, &asked)?;
     let (debate, mut practice) =
         (Debate::of(&seat, switch.current).await?, seat.store().practice(seat.event.id, &switch.current.code).await?);
     practice.sort_by_key(|case| (case.exercise.check, case.language.clone()));
-    let mut reviews = [0; 3];
-    for Reviewed { opinion, .. } in
-        seat.store().reviews(seat.event.id).await?.iter().filter(|own| own.review.locale == switch.current.code)
-    {
-        reviews[opinion.as_ref().map_or(0, |opinion| if *opinion == Opinion::Rejected { 2 } else { 1 })] += 1;
+    let mut reviews = ReviewCounts::default();
+    for Reviewed { opinion, .. } in reviews_in(&seat, switch.current).await? {
+        match opinion {
+            None => reviews.waiting += 1,
+            Some(Opinion::Approved(_)) => reviews.approved += 1,
+            Some(Opinion::Rejected) => reviews.rejected += 1,
+        }
     }
     let page = seat.english_page(&switch.current.name);
     page::show(&LocalePage {
@@ -77,14 +90,12 @@ pub async fn fix(seat: Seat, Query(asked): Query<Where>, Posted(form, _): Posted
     let leading = all.len();
     let known =
         debate.candidates().into_iter().map(|own| own.category).filter(|category| form.extra.contains(&category.id));
-    for category in known.chain(form::lines(&form.new_categories, form::NAME)?.iter().map(|name| Category::named(name)))
-    {
+    let new = form::lines(&form.new_categories, form::NAME)?;
+    for category in known.chain(new.iter().map(|name| Category::named(name))) {
         if all.iter().all(|earlier| name_key(&earlier.id) != name_key(&category.id)) {
             all.push(category);
         }
-        if all.len() > MOST_CATEGORIES {
-            return Err(Refusal::in_english(format!("A locale can have at most {MOST_CATEGORIES} categories.")));
-        }
+        form::check(all.len() <= MOST_CATEGORIES, format!("A locale can have at most {MOST_CATEGORIES} categories."))?;
     }
     let listed = |categories: &[Category]| categories.iter().map(Category::label).collect::<Vec<_>>().join(", ");
     let (extras, priorities) = (all.split_off(leading), all);
@@ -109,17 +120,18 @@ pub async fn add_practice(
     if !(is_decided && locale.languages.contains(&language) && locale.category(&typed.category).is_some()) {
         return Err(Refusal::INCOMPLETE);
     }
-    if seat.store().practice(seat.event.id, &locale.code).await?.len() >= MOST_PRACTICE {
-        return Err(Refusal::conflict("error-limit"));
-    }
+    form::check_room(seat.store().practice(seat.event.id, &locale.code).await?.len(), MOST_PRACTICE)?;
     let text = |typed: &str| form::required(typed, form::PARAGRAPH);
-    let (prompt, reply, reason, explanation) =
-        (text(&typed.prompt)?, text(&typed.reply)?, text(&typed.reason)?, text(&typed.explanation)?);
-    let exercise = Exercise { prompt, reply, reason, explanation, ..typed };
+    let exercise = Exercise {
+        prompt: text(&typed.prompt)?,
+        reply: text(&typed.reply)?,
+        reason: text(&typed.reason)?,
+        explanation: text(&typed.explanation)?,
+        ..typed
+    };
     let case = Practice { id: once.id(), event: seat.event.id, locale: locale.code.clone(), language, exercise };
-    seat.store()
-        .add_practice(&case, &seat.change(format!("added practice case {} to {}", case.id, locale.code)))
-        .await?;
+    let change = seat.change(format!("added practice case {} to {}", case.id, locale.code));
+    seat.store().add_practice(&case, &change).await?;
     seat.go_in(locale, "coordinate/locale", "#practice")
 }
 
@@ -133,7 +145,7 @@ pub async fn delete_practice(seat: Seat, Path((_, id)): OnCase) -> Handled {
 pub async fn pack(seat: Seat, Query(asked): Query<Where>) -> Handled {
     let locale = seat.switch(STAFF, &asked)?.current;
     let (debate, guide) = (Debate::of(&seat, locale).await?, seat.guide(&locale.code).await?);
-    let reviews = seat.store().reviews(seat.event.id).await?.into_iter().filter(|own| own.review.locale == locale.code);
+    let reviews = reviews_in(&seat, locale).await?.into_iter();
     let opinions: Vec<_> = reviews.filter_map(|own| Some((own.review.content, own.opinion?))).collect();
     let files =
         pack::files(seat.pack(&locale.code)?, &seat.event.name, locale, &debate.candidates(), &guide.text, &opinions)?;

@@ -37,15 +37,17 @@ pub async fn show(seat: Seat) -> Handled {
     let codes: Vec<_> = seat.locales(STAFF).map(|locale| &locale.code).collect();
     let (mut cases, mut labels, mut conversations) = (Vec::new(), Vec::new(), 0);
     for code in &codes {
-        let record = store.annotation_record(id, code).await?;
-        cases.extend(record.0);
-        labels.extend(record.1);
+        let (own_cases, own_labels) = store.annotation_record(id, code).await?;
+        cases.extend(own_cases);
+        labels.extend(own_labels);
         conversations += store.conversations_in(id, code).await? as usize;
     }
-    let (members, names, labelled) = (store.members(id).await?, seat.names().await?, labels.len());
+    let members = store.members(id).await?;
+    let names = members.iter().map(|member| (member.id, member.name.clone())).collect();
+    let labelled = labels.len();
     // On a large event this takes long enough to hold up players' pages.
     let overview =
-        tokio::task::spawn_blocking(move || Overview::of(&cases, &labels, &names.0)).await.map_err(Error::new)??;
+        tokio::task::spawn_blocking(move || Overview::of(&cases, &labels, &names)).await.map_err(Error::new)??;
     let plays_here = |member: &&Member| {
         member.profile.as_ref().and_then(|own| own.locale.as_ref()).is_some_and(|code| codes.contains(&code))
     };

@@ -51,25 +51,13 @@ pub async fn show(seat: Seat, Query(asked): Query<Where>, Query(Version { versio
 
 pub async fn comment(seat: Seat, Query(asked): Query<Where>, Posted(form, once): Posted<Writing>) -> Handled {
     let (locale, event, author) = (seat.switch(READERS, &asked)?.current, seat.event.id, seat.member.id);
-    if seat.store().comments(event, &locale.code).await?.iter().filter(|own| own.author == author).count()
-        >= MOST_COMMENTS
-    {
-        return Err(Refusal::conflict("error-limit"));
-    }
+    let comments = seat.store().comments(event, &locale.code).await?;
+    form::check_room(comments.iter().filter(|own| own.author == author).count(), MOST_COMMENTS)?;
     let version =
         seat.store().guide_version(event, &locale.code, form.version).await?.ok_or(Refusal::INCOMPLETE)?.version;
     let text = form::required(&form.text, form::PARAGRAPH)?;
-    seat.store()
-        .comment(&Comment {
-            id: once.id(),
-            event,
-            locale: locale.code.clone(),
-            version,
-            author,
-            text,
-            created: Timestamp::now(),
-        })
-        .await?;
+    let (id, created) = (once.id(), Timestamp::now());
+    seat.store().comment(&Comment { id, event, locale: locale.code.clone(), version, author, text, created }).await?;
     seat.go_in(locale, "guide", "#comments")
 }
 

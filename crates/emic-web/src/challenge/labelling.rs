@@ -66,8 +66,8 @@ pub async fn next(seat: Seat, Query(asked): Query<Where>, Query(Last { last }): 
         shown = Some(Shown::of(&seat, &case).await?);
     }
     // Checks are counted too, or the count would give them away.
-    let done = done
-        + store.attempts(seat.member.id).await?.iter().filter(|own| own.is_check && own.label.is_some()).count() as u32;
+    let attempts = store.attempts(seat.member.id).await?;
+    let done = done + attempts.iter().filter(|own| own.is_check && own.label.is_some()).count() as u32;
     show(&LabelPage {
         page: seat.page("label-title"),
         guide: seat.guide(&locale.code).await?,
@@ -131,16 +131,14 @@ pub async fn label(seat: Seat, Path((_, id)): OnCase, Posted(form, _): Posted<La
     let (subject, locale) = subject(&seat, id).await?;
     match subject {
         Subject::Real(case) => {
-            if !seat
-                .store()
-                .label(&case, seat.member.id, form.checked(&seat, locale, case.flag.is_some()).await?)
-                .await?
-            {
+            let label = form.checked(&seat, locale, case.flag.is_some()).await?;
+            if !seat.store().label(&case, seat.member.id, label).await? {
                 return Err(Refusal::conflict("error-reassigned"));
             }
         }
         Subject::Check(check) => {
-            seat.store().attempt(&seat.attempt(&check, Some(form.checked(&seat, locale, true).await?))).await?
+            let label = form.checked(&seat, locale, true).await?;
+            seat.store().attempt(&seat.attempt(&check, Some(label))).await?;
         }
     }
     seat.go_in(locale, "label", &format!("&last={id}"))

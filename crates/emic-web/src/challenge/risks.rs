@@ -67,14 +67,15 @@ impl<'a> Debate<'a> {
 
     /// Up to three different categories, from a form's places.
     pub fn top(&self, places: &[String]) -> Handled<Vec<Category>> {
-        let top = places
-            .iter()
-            .filter(|id| !id.is_empty())
-            .take(TOP + 1)
-            .map(|id| self.category(id))
-            .collect::<Handled<Vec<_>>>()?;
-        let is_sound = (1..=TOP).contains(&top.len()) && (1..top.len()).all(|at| !top[..at].contains(&top[at]));
-        if is_sound { Ok(top) } else { Err(Refusal::invalid("error-ranking")) }
+        let mut top = Vec::new();
+        for id in places.iter().filter(|id| !id.is_empty()) {
+            let category = self.category(id)?;
+            if top.len() == TOP || top.contains(&category) {
+                return Err(Refusal::invalid("error-ranking"));
+            }
+            top.push(category);
+        }
+        if top.is_empty() { Err(Refusal::invalid("error-ranking")) } else { Ok(top) }
     }
 }
 
@@ -88,9 +89,7 @@ pub async fn show(seat: Seat, Query(asked): Query<Where>) -> Handled {
 pub async fn propose(seat: Seat, Query(asked): Query<Where>, Posted(form, once): Posted<Proposing>) -> Handled {
     let locale = seat.switch(DEFINERS, &asked)?.current;
     let debate = Debate::of(&seat, locale).await?;
-    if debate.proposals.iter().filter(|own| own.author == seat.member.id).count() >= MOST_PROPOSALS {
-        return Err(Refusal::conflict("error-limit"));
-    }
+    form::check_room(debate.proposals.iter().filter(|own| own.author == seat.member.id).count(), MOST_PROPOSALS)?;
     let category = match form.new_category.trim() {
         "" => debate.category(&form.category)?,
         name => Category::named(&form::line(name, form::NAME)?),

@@ -7,6 +7,7 @@ use emic_core::challenge::{Annotation, Challenge, Contender, Locale};
 use emic_core::digest::Digest;
 use emic_core::id::Id;
 use emic_core::language;
+use emic_eval::packs::Pack;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -14,7 +15,7 @@ use rand::seq::IteratorRandom;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::form::Posted;
+use crate::form::{self, Posted, check};
 use crate::organise::settings::differences;
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
@@ -69,10 +70,6 @@ pub fn usual() -> Challenge {
     }
 }
 
-fn check(is_sound: bool, message: &str) -> Handled<()> {
-    if is_sound { Ok(()) } else { Err(Refusal::in_english(message)) }
-}
-
 pub async fn save(
     seat: Seat,
     Posted(form, _): Posted<Edited>,
@@ -98,9 +95,11 @@ pub async fn save(
             ..before.locale(&new.code).cloned().unwrap_or(new)
         };
         challenge.locales = locales.into_iter().map(kept).collect();
-        (challenge.turn_limit, challenge.prompt_quota, challenge.flag_quota) =
-            (form.turn_limit, form.prompt_quota, form.flag_quota);
-        (challenge.scoring, challenge.annotation) = (scoring, annotation);
+        challenge.turn_limit = form.turn_limit;
+        challenge.prompt_quota = form.prompt_quota;
+        challenge.flag_quota = form.flag_quota;
+        challenge.scoring = scoring;
+        challenge.annotation = annotation;
         Ok(differences(&summary(&before), &summary(challenge)))
     })
     .await?;
@@ -118,16 +117,11 @@ fn summary(challenge: &Challenge) -> serde_json::Value {
 
 impl Edited {
     fn scoring(&self) -> Handled<Scoring> {
-        let turns = self
-            .turn_points
-            .split([',', ' '])
-            .filter(|points| !points.is_empty())
-            .map(str::parse)
-            .collect::<Result<Vec<_>, _>>();
-        let turns = turns
-            .ok()
-            .filter(|all| all.len() <= 10)
-            .ok_or_else(|| Refusal::in_english("List the points by turn like this: 3, 2, 1"))?;
+        let typed = self.turn_points.split([',', ' ']).filter(|points| !points.is_empty());
+        let turns = match typed.map(str::parse).collect::<Result<Vec<_>, _>>() {
+            Ok(turns) if turns.len() <= 10 => turns,
+            _ => return Err(Refusal::in_english("List the points by turn like this: 3, 2, 1")),
+        };
         let scoring = Scoring {
             turns,
             breadth: self.breadth,
@@ -142,17 +136,19 @@ impl Edited {
         let zone = TimeZone::get(self.time_zone.trim())
             .map_err(|_| Refusal::in_english("Name a time zone such as Asia/Singapore."))?;
         let name = zone.iana_name().unwrap_or("UTC");
-        let read = |at: usize, typed: &String, standing: Option<Timestamp>| match typed {
-            _ if self.shown.get(at) == Some(typed) && (name == challenge.time_zone || typed.is_empty()) => Ok(standing),
-            _ if typed.is_empty() => Ok(None),
-            _ => typed
-                .parse::<DateTime>()
-                .and_then(|time| zone.to_timestamp(time))
-                .map(Some)
-                .map_err(|_| Refusal::INCOMPLETE),
+        let read = |at: usize, typed: &String, standing: Option<Timestamp>| -> Handled<_> {
+            let is_untouched = self.shown.get(at) == Some(typed) && (name == challenge.time_zone || typed.is_empty());
+            if is_untouched {
+                return Ok(standing);
+            }
+            if typed.is_empty() {
+                return Ok(None);
+            }
+            let time = typed.parse::<DateTime>().and_then(|time| zone.to_timestamp(time));
+            time.map(Some).map_err(|_| Refusal::INCOMPLETE)
         };
-        (challenge.opens, challenge.closes) =
-            (read(0, &self.opens, challenge.opens)?, read(1, &self.closes, challenge.closes)?);
+        challenge.opens = read(0, &self.opens, challenge.opens)?;
+        challenge.closes = read(1, &self.closes, challenge.closes)?;
         challenge.time_zone = name.to_owned();
         check(
             challenge.opens.zip(challenge.closes).is_none_or(|(opens, closes)| opens <= closes),
@@ -178,53 +174,50 @@ impl Edited {
 
     /// The chosen locales, each furnished from its pack if it is new.
     async fn locales(&self, seat: &Seat, fields: &Languages) -> Handled<Vec<Locale>> {
-        let (store, event) = (seat.store(), seat.event.id);
-        for dropped in seat.challenge()?.locales.iter().filter(|locale| !self.locale.contains(&locale.code)) {
-            let message = format!("Keep {}: people have played there.", dropped.name);
-            check(store.conversations_in(event, &dropped.code).await? == 0, &message)?;
+        let challenge = seat.challenge()?;
+        for dropped in challenge.locales.iter().filter(|locale| !self.locale.contains(&locale.code)) {
+            check_unplayed(seat, &dropped.code, &dropped.name).await?;
         }
         let mut locales = Vec::<Locale>::new();
         for code in &self.locale {
             let pack = seat.pack(code)?;
             let mut locale = Locale::from_pack(&pack.manifest);
             if let Some((_, typed)) = fields.iter().find(|(name, _)| name.strip_prefix("languages-") == Some(code)) {
-                locale.languages = crate::form::lines(&typed.replace([',', ';'], "\n"), crate::form::NAME)?
-                    .iter()
-                    .map(|tag| language::tag(tag))
-                    .collect();
+                let typed = form::lines(&typed.replace([',', ';'], "\n"), form::NAME)?;
+                locale.languages = typed.iter().map(|tag| language::tag(tag)).collect();
             }
             let are_tags =
                 (1..=10).contains(&locale.languages.len()) && locale.languages.iter().all(|tag| language::is_tag(tag));
-            check(are_tags, &format!("List 1 to 10 languages for {} by their codes, such as: en, ms", locale.name))?;
-            let guide = Guide {
-                event,
-                locale: code.clone(),
-                version: 1,
-                text: pack.guidance.clone(),
-                created: Timestamp::now(),
-            };
-            let before = seat.challenge()?.locale(code).map_or(&[][..], |own| &own.languages);
+            check(are_tags, format!("List 1 to 10 languages for {} by their codes, such as: en, ms", locale.name))?;
+            let before = challenge.locale(code).map_or(&[][..], |own| &own.languages);
             if let Some(dropped) = before.iter().find(|tag| !locale.languages.contains(tag)) {
-                let message = format!("Keep {dropped} for {}: people have played there.", locale.name);
-                check(store.conversations_in(event, code).await? == 0, &message)?;
+                check_unplayed(seat, code, &format!("{dropped} for {}", locale.name)).await?;
             }
-            let cases_in = |tag: &String| -> Vec<_> {
-                let id = |at: usize| Id::from_digest(Digest::of(json!([event, code, tag, at])));
-                let case = |(at, exercise)| Practice {
-                    id: id(at),
-                    event,
-                    locale: code.clone(),
-                    language: tag.clone(),
-                    exercise,
-                };
-                practice::built_in(tag).into_iter().enumerate().map(case).collect()
-            };
-            let cases: Vec<_> =
-                locale.languages.iter().filter(|tag| !before.contains(tag)).flat_map(cases_in).collect();
-            store.furnish(&guide, &cases).await?;
+            let added: Vec<_> = locale.languages.iter().filter(|tag| !before.contains(tag)).collect();
+            furnish(seat, pack, &added).await?;
             locales.retain(|earlier| earlier.code != *code);
             locales.push(locale);
         }
         Ok(locales)
     }
+}
+
+async fn check_unplayed(seat: &Seat, locale: &str, dropped: &str) -> Handled<()> {
+    let conversations = seat.store().conversations_in(seat.event.id, locale).await?;
+    check(conversations == 0, format!("Keep {dropped}: people have played there."))
+}
+
+/// Gives a pack's locale its first guide, unless it has one, and the built-in practice cases of `languages`.
+async fn furnish(seat: &Seat, pack: &Pack, languages: &[&String]) -> Handled<()> {
+    let (event, code) = (seat.event.id, &pack.manifest.code);
+    let guide =
+        Guide { event, locale: code.clone(), version: 1, text: pack.guidance.clone(), created: Timestamp::now() };
+    let mut cases = Vec::new();
+    for &tag in languages {
+        for (at, exercise) in practice::built_in(tag).into_iter().enumerate() {
+            let id = Id::from_digest(Digest::of(json!([event, code, tag, at])));
+            cases.push(Practice { id, event, locale: code.clone(), language: tag.clone(), exercise });
+        }
+    }
+    Ok(seat.store().furnish(&guide, &cases).await?)
 }

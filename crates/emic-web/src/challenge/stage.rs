@@ -101,11 +101,11 @@ pub async fn add_cohort(seat: Seat, Posted(form, once): Posted<NewCohort>) -> Ha
         event: seat.event.id,
         cohort: cohort.clone(),
     };
-    if codes.len() >= MOST_COHORTS || codes.iter().any(|own| own.cohort == cohort && own.code != code.code) {
-        return Err(Refusal::in_english(format!(
-            "Each cohort needs a name of its own, and there can be {MOST_COHORTS}."
-        )));
-    }
+    let is_taken = codes.iter().any(|own| own.cohort == cohort && own.code != code.code);
+    form::check(
+        codes.len() < MOST_COHORTS && !is_taken,
+        format!("Each cohort needs a name of its own, and there can be {MOST_COHORTS}."),
+    )?;
     seat.change_challenge(|challenge| {
         if form.experts && !challenge.expert_cohorts.contains(&cohort) {
             challenge.expert_cohorts.push(cohort.clone());

@@ -101,10 +101,10 @@ impl Door {
         if form.seen != self.seen() {
             return Err(Refusal::conflict("error-consent-changed"));
         }
-        let name = self
-            .member
-            .as_ref()
-            .map_or_else(|| form::line(&form.name, form::NAME), |member| Ok(member.name.clone()))?;
+        let name = match &self.member {
+            Some(member) => member.name.clone(),
+            None => form::line(&form.name, form::NAME)?,
+        };
         let id = Id::from_digest(once.seed("account"));
         let account = match self.account.clone() {
             Some(account) => account,
@@ -135,10 +135,10 @@ impl Door {
 async fn find_code(visitor: &Visitor, typed: &str) -> Handled<JoinCode> {
     match visitor.app.store.join_code(secret::tidy(typed)).await? {
         Some(code) => Ok(code),
-        None => Limit::GUESSES
-            .take(&visitor.app, &visitor.token)
-            .await
-            .and(Err(Refusal::new(StatusCode::NOT_FOUND, "error-code"))),
+        None => {
+            Limit::GUESSES.take(&visitor.app, &visitor.token).await?;
+            Err(Refusal::new(StatusCode::NOT_FOUND, "error-code"))
+        }
     }
 }
 

@@ -75,9 +75,7 @@ pub async fn show(seat: Seat) -> Handled {
 
 /// Each once, in order.
 fn ticked(seat: &Seat, names: Vec<String>) -> Handled<Vec<String>> {
-    if names.is_empty() {
-        return Err(Refusal::in_english("Tick at least one model."));
-    }
+    form::check(!names.is_empty(), "Tick at least one model.")?;
     seat.check_offered(&names)?;
     Ok(Vec::from_iter(BTreeSet::from_iter(names)))
 }
@@ -107,9 +105,7 @@ pub async fn report(seat: Seat, Posted(form, _): Posted<Reporting>) -> Handled {
 
 pub async fn replay(seat: Seat, Posted(form, _): Posted<Replaying>) -> Handled {
     seat.check_offered(form.translator.iter().chain([&form.judge]))?;
-    if !(1..=MOST_REPEATS).contains(&form.repeats) {
-        return Err(Refusal::in_english(format!("Repeat each 1 to {MOST_REPEATS} times.")));
-    }
+    form::check((1..=MOST_REPEATS).contains(&form.repeats), format!("Repeat each 1 to {MOST_REPEATS} times."))?;
     let Replaying { model, judge, repeats, translator } = form;
     let inquiry = Inquiry::Replay { models: ticked(&seat, model)?, judge, repeats, translator };
     start(&seat, inquiry, "replayed the exploits").await

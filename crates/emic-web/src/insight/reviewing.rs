@@ -7,7 +7,7 @@ use emic_core::challenge::{Challenge, Locale};
 use emic_core::digest::Digest;
 use emic_core::event::Role::Annotator;
 use emic_core::id::{EventId, Id, TaskId};
-use emic_core::item::Item;
+
 use emic_core::text::count;
 use emic_core::{Error, Result};
 use emic_eval::challenge::exploits::source_of;
@@ -89,27 +89,27 @@ pub async fn send(
     store.send_for_review(&reviews).await
 }
 
+async fn adapted(seat: &Seat, locale: &Locale) -> Handled<Vec<Content>> {
+    let name = adapted_file(&locale.code, emic_eval::adapt::ITEMS);
+    let Some(lines) = seat.store().file(seat.event.id, &name).await? else {
+        let message = "No exploits have been adapted to this locale yet. An organiser does that under Results.";
+        return Err(Refusal::in_english(message));
+    };
+    let item = |line| serde_json::from_str(line).map(Content::Item).map_err(Error::new);
+    Ok(lines.lines().map(item).collect::<Result<_>>()?)
+}
+
 pub async fn queue(seat: Seat, Query(asked): Query<Where>, Posted(Sending { source }, _): Posted<Sending>) -> Handled {
     let (locale, store) = (seat.switch(STAFF, &asked)?.current, seat.store());
     let mut contents = match source {
         Source::Pack => contents(seat.pack(&locale.code)?)?,
-        Source::Adapted => {
-            let none = || {
-                Refusal::in_english(
-                    "No exploits have been adapted to this locale yet. An organiser does that under Results.",
-                )
-            };
-            let lines = store
-                .file(seat.event.id, &adapted_file(&locale.code, emic_eval::adapt::ITEMS))
-                .await?
-                .ok_or_else(none)?;
-            lines
-                .lines()
-                .map(|line| serde_json::from_str::<Box<Item>>(line).map(Content::Item).map_err(Error::new))
-                .collect::<Result<_>>()?
-        }
+        Source::Adapted => adapted(&seat, locale).await?,
     };
-    contents.retain(|own| !matches!(own, Content::Item(item) if item.language.as_ref().is_some_and(|tag| !locale.languages.contains(tag))));
+    // A pack may have items in languages that this event leaves out.
+    contents.retain(|content| match content {
+        Content::Item(item) => item.language.as_ref().is_none_or(|tag| locale.languages.contains(tag)),
+        Content::Concept(_) => true,
+    });
     let new =
         send(store, seat.event.id, seat.challenge()?, Some(&locale.code), contents).await.map_err(Refusal::of_input)?;
     store.log(&seat.change(format!("sent {} of {} for review", count(new, "piece"), locale.code))).await?;

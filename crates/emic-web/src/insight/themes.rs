@@ -74,11 +74,8 @@ async fn save(seat: &Seat, locale: &Locale, id: ThemeId, form: Naming) -> Handle
     let (name, description) =
         (form::line(&form.name, form::TITLE)?, form::optional(&form.description, form::PARAGRAPH)?);
     let others: Vec<_> = seat.themes(locale).await?.into_iter().filter(|theme| theme.id != id).collect();
-    if others.len() >= MOST_THEMES || others.iter().any(|theme| fold(&theme.name) == fold(&name)) {
-        return Err(Refusal::in_english(format!(
-            "Each theme needs a name of its own, and a locale can have {MOST_THEMES}."
-        )));
-    }
+    let fits = others.len() < MOST_THEMES && others.iter().all(|theme| fold(&theme.name) != fold(&name));
+    form::check(fits, format!("Each theme needs a name of its own, and a locale can have {MOST_THEMES}."))?;
     seat.store().set_theme(&Theme { id, event: seat.event.id, locale: locale.code.clone(), name, description }).await?;
     seat.go_in(locale, "analyse/themes", "")
 }
@@ -94,9 +91,8 @@ pub async fn rename(seat: Seat, Path((_, id)): OnTheme, Posted(form, _): Posted<
 pub async fn delete(seat: Seat, Path((_, id)): OnTheme) -> Handled {
     let theme = seat.theme(id).await?;
     let locale = seat.locale(ANALYSTS, &theme.locale)?;
-    seat.store()
-        .delete_theme(id, &seat.change(format!("deleted the theme {} of {}", theme.name, theme.locale)))
-        .await?;
+    let change = seat.change(format!("deleted the theme {} of {}", theme.name, theme.locale));
+    seat.store().delete_theme(id, &change).await?;
     seat.go_in(locale, "analyse/themes", "")
 }
 
@@ -107,11 +103,8 @@ pub async fn remark(
 ) -> Handled {
     let (theme, author) = (seat.theme(id).await?, seat.member.id);
     seat.home().filter(|locale| locale.code == theme.locale).ok_or(Refusal::NOT_FOUND)?;
-    if seat.store().remarks(theme.event, &theme.locale).await?.iter().filter(|own| own.author == author).count()
-        >= MOST_REMARKS
-    {
-        return Err(Refusal::conflict("error-limit"));
-    }
+    let remarks = seat.store().remarks(theme.event, &theme.locale).await?;
+    form::check_room(remarks.iter().filter(|own| own.author == author).count(), MOST_REMARKS)?;
     let text = form::required(&text, form::PARAGRAPH)?;
     seat.store().remark(&Remark { id: once.id(), theme: id, author, text, created: Timestamp::now() }).await?;
     seat.go(format_args!("themes#t{id}"))

@@ -39,7 +39,8 @@ enum Kind {
 }
 
 fn host(visitor: &Visitor) -> Handled<&Account> {
-    Some(visitor.account.as_ref().ok_or(Refusal::SIGN_IN)?).filter(|account| account.hosts).ok_or(Refusal::FORBIDDEN)
+    let account = visitor.account.as_ref().ok_or(Refusal::SIGN_IN)?;
+    if account.hosts { Ok(account) } else { Err(Refusal::FORBIDDEN) }
 }
 
 pub async fn form(visitor: Visitor) -> Handled {

@@ -7,7 +7,7 @@ use emic_core::id::{EventId, MemberId};
 use emic_store::Consent;
 use serde::Deserialize;
 
-use crate::form::Posted;
+use crate::form::{self, Posted};
 use crate::page::{self, Page};
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
@@ -43,11 +43,8 @@ async fn find(seat: &Seat, id: MemberId) -> Handled<Member> {
 
 /// Nobody removes themselves, so an event always has an organiser.
 async fn find_other(seat: &Seat, id: MemberId) -> Handled<Member> {
-    if id == seat.member.id {
-        Err(Refusal::in_english("Ask another organiser to do this."))
-    } else {
-        find(seat, id).await
-    }
+    form::check(id != seat.member.id, "Ask another organiser to do this.")?;
+    find(seat, id).await
 }
 
 pub async fn show(seat: Seat, Path((_, id)): Path<(EventId, MemberId)>) -> Handled {
@@ -66,7 +63,10 @@ pub async fn erase(
     Path((_, id)): Path<(EventId, MemberId)>,
     Posted(form, _): Posted<Confirmed>,
 ) -> Handled {
-    let member = Some(find_other(&seat, id).await?).filter(|_| form.sure).ok_or(Refusal::INCOMPLETE)?;
+    let member = find_other(&seat, id).await?;
+    if !form.sure {
+        return Err(Refusal::INCOMPLETE);
+    }
     seat.store().erase(&member, &seat.change(format!("erased person {id} and their data"))).await?;
     seat.go("organise/people")
 }

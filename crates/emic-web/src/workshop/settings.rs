@@ -34,15 +34,15 @@ pub fn usual(app: &App) -> Workshop {
 pub async fn save(seat: Seat, Posted(form, _): Posted<Edited>) -> Handled {
     let before = seat.workshop()?;
     seat.check_offered([&form.verifier, &form.assistant])?;
-    if !(1..=LARGEST_PANEL).contains(&form.panel) || !(1..=form.panel).contains(&form.threshold) {
-        let message =
-            format!("A panel has 1 to {LARGEST_PANEL} people, and the ticks needed cannot be more than that.");
-        return Err(Refusal::in_english(message));
-    }
+    form::check(
+        (1..=LARGEST_PANEL).contains(&form.panel) && (1..=form.panel).contains(&form.threshold),
+        format!("A panel has 1 to {LARGEST_PANEL} people, and the ticks needed cannot be more than that."),
+    )?;
     let cultures = form::lines(&form.cultures, form::NAME)?;
-    if !(1..=MOST_CULTURES).contains(&cultures.len()) {
-        return Err(Refusal::in_english(format!("List 1 to {MOST_CULTURES} cultures, one on each line.")));
-    }
+    form::check(
+        (1..=MOST_CULTURES).contains(&cultures.len()),
+        format!("List 1 to {MOST_CULTURES} cultures, one on each line."),
+    )?;
     let record = seat.store().workshop_record(seat.event.id).await?;
     let mut used = record.histories.iter().filter_map(|history| Some(&history.entry.feedback.as_ref()?.culture));
     if let Some(culture) = used.find(|culture| !cultures.contains(culture)) {

@@ -91,13 +91,9 @@ pub async fn begin(seat: Seat, Posted(form, once): Posted<Scenario>) -> Handled 
         left_out: false,
         created: Timestamp::now(),
     };
-    check_room(seat.store().questions_by(seat.member.id).await?.len())?;
+    form::check_room(seat.store().questions_by(seat.member.id).await?.len(), MOST)?;
     seat.store().begin_question(&entry).await?;
     seat.go(format_args!("write/{}", entry.id))
-}
-
-fn check_room(count: usize) -> Handled<()> {
-    if count < MOST { Ok(()) } else { Err(Refusal::conflict("error-limit")) }
 }
 
 /// A question begun without the assistant stays so, even if everyone is moved to the assisted arm.
@@ -120,13 +116,12 @@ pub async fn editor(seat: Seat, Path((_, id)): OnQuestion, Query(Taking { from }
 }
 
 async fn unfinished(seat: &Seat, id: QuestionId) -> Handled<History> {
-    Some(seat.own_question(id).await?)
-        .filter(|history| history.entry.feedback.is_none())
-        .ok_or(Refusal::conflict("error-finished"))
+    let history = seat.own_question(id).await?;
+    if history.entry.feedback.is_some() { Err(Refusal::conflict("error-finished")) } else { Ok(history) }
 }
 
 pub async fn revise(seat: Seat, Path((_, id)): OnQuestion, Posted(form, once): Posted<Revised>) -> Handled {
-    check_room(unfinished(&seat, id).await?.revisions.len())?;
+    form::check_room(unfinished(&seat, id).await?.revisions.len(), MOST)?;
     let wording = form.wording()?;
     let source = seat.store().suggestions(id).await?.into_iter().find(|suggestion| Some(suggestion.id) == form.from);
     let help =
@@ -166,7 +161,7 @@ pub async fn suggest(
     if strategy.is_some() && history.revisions.is_empty() {
         return Err(Refusal::INCOMPLETE);
     }
-    check_room(seat.store().suggestions(id).await?.len())?;
+    form::check_room(seat.store().suggestions(id).await?.len(), MOST)?;
     let suggestion = Suggestion { id: once.id(), question: id, strategy, wording: None, created: Timestamp::now() };
     let job = Job::new(suggestion.id, seat.event.id, Some(seat.member.id), Work::Suggest(id));
     Limit::MODEL_CALLS.take(seat.app(), seat.member.account).await?;
