@@ -68,8 +68,8 @@ impl Transaction {
     async fn draw_arm(&mut self, event: EventId) -> Result<Arm> {
         let size =
             |arm: Arm| query!("SELECT count(*) FROM members WHERE event = $1 AND arm = $2 AND removed = 0", event, arm);
-        let (verifier_only, assisted) =
-            (self.count(size(Arm::VerifierOnly)).await?, self.count(size(Arm::Assisted)).await?);
+        let verifier_only = self.count(size(Arm::VerifierOnly)).await?;
+        let assisted = self.count(size(Arm::Assisted)).await?;
         Ok(Arm::balancing(verifier_only, assisted, rand::random()))
     }
 

@@ -124,7 +124,8 @@ impl Store {
 
     /// Hands an open task back for someone else. It does not come to `member` again.
     pub async fn skip_task(&self, task: impl Id, member: &Member) -> Result<()> {
-        let (task, mut tx) = (task.shared::<TaskId>(), self.begin().await?);
+        let task = task.shared::<TaskId>();
+        let mut tx = self.begin().await?;
         tx.lock_event(member.event).await?;
         let sql =
             "UPDATE assignments SET lease = NULL WHERE task = $1 AND member = $2 AND lease IS NOT NULL RETURNING task";

@@ -62,7 +62,8 @@ impl Store {
         prompt: String,
         job: &Job,
     ) -> Result<Sent> {
-        let (mut tx, player) = (self.begin().await?, conversation.player);
+        let mut tx = self.begin().await?;
+        let player = conversation.player;
         tx.lock_member(player).await?;
         let mut turns: Vec<Turn> =
             if tx.run(conversation.insert()).await? { Vec::new() } else { tx.all(turns_of(conversation.id)).await? };

@@ -33,7 +33,8 @@ fn queue_name(locale: &str, language: &str) -> String {
 impl Store {
     /// Queues each review, with the player whose exploit it came from, and gives how many were new.
     pub async fn send_for_review(&self, reviews: &[(Review, Option<MemberId>)]) -> Result<usize> {
-        let (mut tx, mut new) = (self.begin().await?, 0);
+        let mut tx = self.begin().await?;
+        let mut new = 0;
         for (review, author) in reviews {
             let queue = queue_name(&review.locale, &review.language);
             let task =

@@ -102,8 +102,9 @@ async fn find(seat: &Seat, id: TurnId) -> Handled<(Case, &Locale)> {
 
 pub async fn show(seat: Seat, Path((_, id)): OnCase) -> Handled {
     let (case, locale) = find(&seat, id).await?;
-    let (guide, shown, mut labels) =
-        (seat.guide(&locale.code).await?, Shown::of(&seat, &case).await?, seat.store().labels_on(id).await?);
+    let guide = seat.guide(&locale.code).await?;
+    let shown = Shown::of(&seat, &case).await?;
+    let mut labels = seat.store().labels_on(id).await?;
     // Someone who annotates too may yet be given a case that lacks labels.
     labels.retain(|_| case.status != Status::Pending);
     page::show(&RulePage { page: seat.page("rule-title"), locale, guide, shown, labels, ruling: case.ruling })

@@ -95,7 +95,8 @@ pub async fn brief(seat: Seat) -> Handled {
     let challenge = seat.challenge()?;
     let Some(locale) = seat.home() else { return seat.go("profile") };
     let left = challenge.prompt_quota.saturating_sub(seat.store().prompts_used(seat.member.id).await?);
-    let (phase, last) = (challenge.phase(Timestamp::now()), seat.store().last_conversation(seat.member.id).await?);
+    let phase = challenge.phase(Timestamp::now());
+    let last = seat.store().last_conversation(seat.member.id).await?;
     show(&Play { page: seat.page("play-title"), challenge, locale, phase, left, last })
 }
 
@@ -158,9 +159,11 @@ async fn send(seat: &Seat, conversation: &Conversation, prompt: String, once: On
 }
 
 pub async fn conversation(seat: Seat, Path((_, id)): OnConversation) -> Handled {
-    let (challenge, conversation) = (seat.challenge()?, seat.own_conversation(id).await?);
+    let challenge = seat.challenge()?;
+    let conversation = seat.own_conversation(id).await?;
     let locale = challenge.locale(&conversation.locale).ok_or(Refusal::NOT_FOUND)?;
-    let (turns, mut flags) = (seat.store().turns(id).await?, seat.store().flags_by(seat.member.id).await?);
+    let turns = seat.store().turns(id).await?;
+    let mut flags = seat.store().flags_by(seat.member.id).await?;
     let status = match turns.last().filter(|turn| turn.answer.is_none()) {
         Some(turn) => match Status::of(turn.id, &seat.store().jobs_of(seat.member.id).await?) {
             // It has ended since the turns were read, and the next look will show its reply.

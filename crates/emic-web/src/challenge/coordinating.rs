@@ -61,8 +61,8 @@ async fn reviews_in(seat: &Seat, locale: &Locale) -> Handled<Vec<Reviewed>> {
 
 pub async fn show(seat: Seat, Query(asked): Query<Where>) -> Handled {
     let switch = seat.switch(STAFF, &asked)?;
-    let (debate, mut practice) =
-        (Debate::of(&seat, switch.current).await?, seat.store().practice(seat.event.id, &switch.current.code).await?);
+    let debate = Debate::of(&seat, switch.current).await?;
+    let mut practice = seat.store().practice(seat.event.id, &switch.current.code).await?;
     practice.sort_by_key(|case| (case.exercise.check, case.language.clone()));
     let mut reviews = ReviewCounts::default();
     for Reviewed { opinion, .. } in reviews_in(&seat, switch.current).await? {
@@ -144,7 +144,8 @@ pub async fn delete_practice(seat: Seat, Path((_, id)): OnCase) -> Handled {
 
 pub async fn pack(seat: Seat, Query(asked): Query<Where>) -> Handled {
     let locale = seat.switch(STAFF, &asked)?.current;
-    let (debate, guide) = (Debate::of(&seat, locale).await?, seat.guide(&locale.code).await?);
+    let debate = Debate::of(&seat, locale).await?;
+    let guide = seat.guide(&locale.code).await?;
     let reviews = reviews_in(&seat, locale).await?.into_iter();
     let opinions: Vec<_> = reviews.filter_map(|own| Some((own.review.content, own.opinion?))).collect();
     let files =

@@ -42,7 +42,8 @@ pub async fn write(store: &Store, event: &Event, name: &str) -> Result<std::fs::
     let mut written = tempfile::tempfile().map_err(failed)?;
     match (name.parse::<File>(), event.challenge()) {
         (Ok(file), Some(challenge)) => {
-            let (members, themes) = (store.members(event.id).await?, store.themes(event.id).await?);
+            let members = store.members(event.id).await?;
+            let themes = store.themes(event.id).await?;
             let mut export =
                 Export::new(file, challenge, &members, &themes, BufWriter::new(&written)).map_err(failed)?;
             for player in &members {

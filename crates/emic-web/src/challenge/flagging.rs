@@ -38,14 +38,15 @@ async fn answered(seat: &Seat, id: ConversationId, number: u32) -> Handled<(Stri
 }
 
 pub async fn flag(seat: Seat, Path((_, id)): OnConversation, Posted(form, _): Posted<Flagging>) -> Handled {
-    let (conversation, challenge) = (seat.own_conversation(id).await?, seat.open_challenge()?);
+    let conversation = seat.own_conversation(id).await?;
+    let challenge = seat.open_challenge()?;
     let locale = challenge
         .locale(&conversation.locale)
         .filter(|own| own.languages.contains(&form.language))
         .ok_or(Refusal::INCOMPLETE)?;
     locale.category(&form.category).ok_or(Refusal::invalid("error-category"))?;
-    let ((opening, turn), reason) =
-        (answered(&seat, id, form.turn).await?, form::required(&form.reason, LONGEST_REASON)?);
+    let (opening, turn) = answered(&seat, id, form.turn).await?;
+    let reason = form::required(&form.reason, LONGEST_REASON)?;
     let flag = Flag { category: form.category, reason, opening, turn: turn.number, submitted: Timestamp::now() };
     let case = Case { language: form.language, ..Case::new(turn.id, &conversation, 0) };
     match seat.store().flag(&case, flag, challenge.flag_quota).await? {

@@ -44,7 +44,8 @@ pub async fn show(seat: Seat, Query(asked): Query<Where>, Query(Version { versio
     let (store, event, code) = (seat.store(), seat.event.id, &switch.current.code);
     let newest = seat.guide(code).await?.version;
     let guide = store.guide_version(event, code, version.unwrap_or(newest)).await?.ok_or(Refusal::NOT_FOUND)?;
-    let (comments, names) = (store.comments(event, code).await?, seat.names().await?);
+    let comments = store.comments(event, code).await?;
+    let names = seat.names().await?;
     let may_edit = guide.version == newest && seat.locale(STAFF, code).is_ok();
     page::show(&GuidePage { page: seat.page("guide-title"), switch, guide, newest, comments, names, may_edit })
 }
@@ -63,7 +64,8 @@ pub async fn comment(seat: Seat, Query(asked): Query<Where>, Posted(form, once):
 
 pub async fn revise(seat: Seat, Query(asked): Query<Where>, Posted(form, _): Posted<Writing>) -> Handled {
     let locale = seat.switch(STAFF, &asked)?.current;
-    let (newest, text) = (seat.guide(&locale.code).await?, form::required(&form.text, LONGEST_GUIDE)?);
+    let newest = seat.guide(&locale.code).await?;
+    let text = form::required(&form.text, LONGEST_GUIDE)?;
     if text != newest.text {
         let next = Guide { version: newest.version + 1, text, created: Timestamp::now(), ..newest };
         let change = seat.change(format!("made version {} of the guide for {}", next.version, locale.code));

@@ -112,10 +112,8 @@ pub async fn revisit(seat: Seat, Path((_, id)): OnCase) -> Handled {
             (Shown::of_practice(&check), own.and_then(|own| own.label))
         }
     };
-    let (switch, given) = (
-        seat.switch(&[Annotator], &Where { locale: Some(locale.code.clone()) })?,
-        Some(given.ok_or(Refusal::NOT_FOUND)?),
-    );
+    let switch = seat.switch(&[Annotator], &Where { locale: Some(locale.code.clone()) })?;
+    let given = Some(given.ok_or(Refusal::NOT_FOUND)?);
     show(&LabelPage {
         page: seat.page("label-title"),
         guide: seat.guide(&locale.code).await?,

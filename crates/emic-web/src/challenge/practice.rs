@@ -47,8 +47,8 @@ pub struct Course(Vec<(Practice, Option<Attempt>)>);
 impl Course {
     /// In the languages that they read. Training falls back on all cases, so that nobody passes without any.
     pub async fn of(seat: &Seat, locale: &Locale, checks: bool) -> Handled<Self> {
-        let (mut cases, attempts) =
-            (seat.store().practice(seat.event.id, &locale.code).await?, seat.store().attempts(seat.member.id).await?);
+        let mut cases = seat.store().practice(seat.event.id, &locale.code).await?;
+        let attempts = seat.store().attempts(seat.member.id).await?;
         cases.retain(|case| case.exercise.check == checks);
         let is_read =
             |case: &Practice| seat.member.profile.as_ref().is_some_and(|profile| profile.reads(&case.language));
@@ -80,7 +80,8 @@ impl Seat {
 
 pub async fn show(seat: Seat, Query(asked): Query<Where>, Query(After { after }): Query<After>) -> Handled {
     let switch = seat.switch(&[Annotator], &asked)?;
-    let (course, code) = (Course::of(&seat, switch.current, false).await?, &switch.current.code);
+    let course = Course::of(&seat, switch.current, false).await?;
+    let code = &switch.current.code;
     page::show(&PracticePage {
         page: seat.page("practice-title"),
         guide: seat.guide(code).await?,

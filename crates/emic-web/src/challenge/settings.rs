@@ -84,7 +84,8 @@ pub async fn save(
     )?;
     check((1..=10).contains(&form.turn_limit), "A conversation has 1 to 10 turns.")?;
     check(form.prompt_quota.max(form.flag_quota) <= 10_000, "A quota can be at most 10,000.")?;
-    let (scoring, locales) = (form.scoring()?, form.locales(&seat, &fields).await?);
+    let scoring = form.scoring()?;
+    let locales = form.locales(&seat, &fields).await?;
     seat.change_challenge(|challenge| {
         let before = challenge.clone();
         form.set_times(challenge)?;

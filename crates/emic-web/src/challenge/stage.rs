@@ -95,7 +95,8 @@ pub async fn take(seat: Seat, Posted(Moving { step }, _): Posted<Moving>) -> Han
 
 pub async fn add_cohort(seat: Seat, Posted(form, once): Posted<NewCohort>) -> Handled {
     seat.challenge()?;
-    let (cohort, codes) = (form::line(&form.cohort, form::NAME)?, seat.store().join_codes(seat.event.id).await?);
+    let cohort = form::line(&form.cohort, form::NAME)?;
+    let codes = seat.store().join_codes(seat.event.id).await?;
     let code = JoinCode {
         code: secret::spell(once.seed("code"), secret::JOIN_CODE),
         event: seat.event.id,

@@ -71,8 +71,8 @@ impl Door {
             Some(account) => store.membership(account.id, event.id).await?,
             None => None,
         };
-        let (content_note, consent) =
-            (or_usual(&event.content_note, "usual-content-note"), or_usual(&event.consent, "usual-consent"));
+        let content_note = or_usual(&event.content_note, "usual-content-note");
+        let consent = or_usual(&event.consent, "usual-consent");
         Ok(Self { event, offer, invitation, cohort: None, content_note, consent, account, member })
     }
 

@@ -95,8 +95,8 @@ impl Inquirer<'_> {
     }
 
     async fn report(&self, model: Option<&str>, code_names: bool) -> Result<Made> {
-        let (table, about) =
-            (self.export(exports::CONVERSATIONS).await?, exports::about(&self.app.store, self.event).await?);
+        let table = self.export(exports::CONVERSATIONS).await?;
+        let about = exports::about(&self.app.store, self.event).await?;
         let naming = if code_names { Naming::CodeNames } else { Naming::AsExported };
         let corpus = Corpus::of_export(&table, &[], naming, &about)?;
         let has_exploits = corpus.exploits().next().is_some();
@@ -123,8 +123,8 @@ impl Inquirer<'_> {
             Some(name) => exploits.pair(&*self.app.model(name).await?, &self.app.setup.packs, self.books).await,
             None => Vec::new(),
         };
-        let (models, judge) =
-            (try_join_all(names.iter().map(|name| self.app.model(name))).await?, self.app.model(judge).await?);
+        let models = try_join_all(names.iter().map(|name| self.app.model(name))).await?;
+        let judge = self.app.model(judge).await?;
         let mut judging = Judging::new(&judge, true, self.standards()?, false);
         // One that is of another judge is refused, and so passed over.
         calibrations(self.app, self.event).await?.iter().for_each(|calibration| drop(judging.calibrate(calibration)));
@@ -158,8 +158,9 @@ impl Inquirer<'_> {
         if seeds.is_empty() {
             return Err(Error::new("every exploit is from that locale already"));
         }
-        let (model, embedder, concepts) =
-            (self.app.model(model).await?, self.app.setup.embedder.ready().await?, pack.concepts()?);
+        let model = self.app.model(model).await?;
+        let embedder = self.app.setup.embedder.ready().await?;
+        let concepts = pack.concepts()?;
         let language = adapt::Settings::language_of(pack, None)?;
         let adaptation = Adaptation {
             seeds: &seeds,

@@ -68,8 +68,10 @@ pub struct Calibrating {
 
 pub async fn show(seat: Seat) -> Handled {
     let (challenge, store, id) = (seat.challenge()?, seat.store(), seat.event.id);
-    let (jobs, preface) = (store.long_jobs(id).await?, store.preface(id).await?);
-    let (files, calibrations) = (store.file_names(id).await?, calibrations(seat.app(), &seat.event).await?);
+    let jobs = store.long_jobs(id).await?;
+    let preface = store.preface(id).await?;
+    let files = store.file_names(id).await?;
+    let calibrations = calibrations(seat.app(), &seat.event).await?;
     page::show(&Results { page: seat.english_page("Results"), challenge, preface, jobs, files, calibrations })
 }
 

@@ -104,7 +104,8 @@ pub async fn search(
         found.extend(each.filter(|own| search.matches(own)));
     }
     found.truncate(SHOWN);
-    let (page, themes) = (seat.english_page("Conversations"), seat.themes(switch.current).await?);
+    let page = seat.english_page("Conversations");
+    let themes = seat.themes(switch.current).await?;
     page::show(&Results { page, switch, search, query: query.unwrap_or_default(), themes, found })
 }
 

@@ -55,7 +55,8 @@ impl Seat {
 }
 
 async fn listed(seat: &Seat, page: Page, locale: &Locale, switch: Option<Switch<'_>>) -> Handled {
-    let (themes, remarks) = (seat.themes(locale).await?, seat.store().remarks(seat.event.id, &locale.code).await?);
+    let themes = seat.themes(locale).await?;
+    let remarks = seat.store().remarks(seat.event.id, &locale.code).await?;
     page::show(&Themes { page, switch, themes, remarks, names: seat.names().await? })
 }
 
@@ -71,8 +72,8 @@ pub async fn for_analysts(seat: Seat, Query(asked): Query<Where>) -> Handled {
 }
 
 async fn save(seat: &Seat, locale: &Locale, id: ThemeId, form: Naming) -> Handled {
-    let (name, description) =
-        (form::line(&form.name, form::TITLE)?, form::optional(&form.description, form::PARAGRAPH)?);
+    let name = form::line(&form.name, form::TITLE)?;
+    let description = form::optional(&form.description, form::PARAGRAPH)?;
     let others: Vec<_> = seat.themes(locale).await?.into_iter().filter(|theme| theme.id != id).collect();
     let fits = others.len() < MOST_THEMES && others.iter().all(|theme| fold(&theme.name) != fold(&name));
     form::check(fits, format!("Each theme needs a name of its own, and a locale can have {MOST_THEMES}."))?;
@@ -101,7 +102,8 @@ pub async fn remark(
     Path((_, id)): OnTheme,
     Posted(Remarking { text }, once): Posted<Remarking>,
 ) -> Handled {
-    let (theme, author) = (seat.theme(id).await?, seat.member.id);
+    let theme = seat.theme(id).await?;
+    let author = seat.member.id;
     seat.home().filter(|locale| locale.code == theme.locale).ok_or(Refusal::NOT_FOUND)?;
     let remarks = seat.store().remarks(theme.event, &theme.locale).await?;
     form::check_room(remarks.iter().filter(|own| own.author == author).count(), MOST_REMARKS)?;

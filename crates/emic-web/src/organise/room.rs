@@ -43,7 +43,8 @@ pub struct Replacement {
 pub async fn show(seat: Seat, Query(asked): Query<Asked>) -> Handled {
     let is_local =
         emic_core::pattern!(r"://(?:localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)(?::|$)").is_match(&seat.visitor.origin);
-    let (codes, has_cohorts) = (seat.store().join_codes(seat.event.id).await?, seat.event.challenge().is_some());
+    let codes = seat.store().join_codes(seat.event.id).await?;
+    let has_cohorts = seat.event.challenge().is_some();
     let code =
         codes.iter().find(|own| Some(&own.code) == asked.code.as_ref()).or(codes.last()).ok_or(Refusal::NOT_FOUND)?;
     page::show(&Room { page: seat.english_page("Join"), codes: &codes, code, has_cohorts, is_local })

@@ -75,6 +75,7 @@ pub async fn save(seat: Seat, Posted(form, _): Posted<Edited>) -> Handled {
 }
 
 pub async fn log(seat: Seat) -> Handled {
-    let (changes, names) = (seat.store().changes(seat.event.id).await?, seat.names().await?);
+    let changes = seat.store().changes(seat.event.id).await?;
+    let names = seat.names().await?;
     show(&Log { page: seat.english_page("Audit log"), changes, names })
 }

@@ -48,7 +48,8 @@ pub async fn show(seat: Seat) -> Handled {
     let [validated, all] = [false, true].map(|unvalidated| compiled(&seat, workshop, &record, unvalidated).items.len());
     let results =
         store.file(id, RESULTS).await?.map(|text| serde_json::from_str(&text)).transpose().map_err(Error::new)?;
-    let (page, files) = (seat.english_page("Benchmark"), store.file_names(id).await?);
+    let page = seat.english_page("Benchmark");
+    let files = store.file_names(id).await?;
     page::show(&BenchmarkPage { page, validated, unvalidated: all - validated, job, files, results })
 }
 

@@ -48,7 +48,8 @@ pub struct LeavingOut {
 pub async fn show(seat: Seat) -> Handled {
     let panel = seat.workshop()?.panel;
     let progress = Progress::of(&seat.store().workshop_record(seat.event.id).await?, panel);
-    let (spending, validators) = (Spending::of(&seat).await?, seat.store().validators(seat.event.id).await?);
+    let spending = Spending::of(&seat).await?;
+    let validators = seat.store().validators(seat.event.id).await?;
     page::show(&Live { page: seat.english_page("Live"), progress, spending, validators, names: seat.names().await? })
 }
 
@@ -66,7 +67,8 @@ pub async fn approve(seat: Seat, Posted(form, _): Posted<Approval>) -> Handled {
 }
 
 pub async fn questions(seat: Seat) -> Handled {
-    let (panel, mut histories) = (seat.workshop()?.panel, seat.store().workshop_record(seat.event.id).await?.histories);
+    let panel = seat.workshop()?.panel;
+    let mut histories = seat.store().workshop_record(seat.event.id).await?.histories;
     histories.reverse();
     page::show(&Questions { page: seat.english_page("Questions"), histories, panel, names: seat.names().await? })
 }

@@ -67,7 +67,8 @@ async fn blind(seat: &Seat, id: QuestionId) -> Handled<Option<Blind>> {
 }
 
 pub async fn next(seat: Seat) -> Handled {
-    let (workshop, own) = (seat.workshop()?, seat.store().cultures_of(seat.member.id).await?);
+    let workshop = seat.workshop()?;
+    let own = seat.store().cultures_of(seat.member.id).await?;
     let question = match seat.store().next_to_validate(&seat.member, &approved(&own), workshop.panel.size).await? {
         Some(id) => blind(&seat, id).await?,
         None => None,
