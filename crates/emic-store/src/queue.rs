@@ -66,13 +66,8 @@ impl Transaction {
         self.free_seats(abandoned).await?;
         let Some(task) = self.next_task(member, queues, wanted).await? else { return Ok(None) };
         self.run(query!("UPDATE tasks SET taken = taken + 1 WHERE id = $1", task)).await?;
-        self.run(query!(
-            "INSERT INTO assignments (task, member, lease) VALUES ($1, $2, $3)",
-            task,
-            member.id,
-            now + PATIENCE
-        ))
-        .await?;
+        let sql = "INSERT INTO assignments (task, member, lease) VALUES ($1, $2, $3)";
+        self.run(query!(sql, task, member.id, now + PATIENCE)).await?;
         Ok(Some(task))
     }
 
@@ -85,10 +80,8 @@ impl Transaction {
         for taken in (0..wanted).rev() {
             let mut firsts = Vec::new();
             for queue in queues {
-                firsts.extend(
-                    self.first::<(i64, TaskId)>(query!(sql, member.event, *queue, taken, member.id, Timestamp::now()))
-                        .await?,
-                );
+                let first = query!(sql, member.event, *queue, taken, member.id, Timestamp::now());
+                firsts.extend(self.first::<(i64, TaskId)>(first).await?);
             }
             if let Some((_, task)) = firsts.into_iter().min() {
                 return Ok(Some(task));
@@ -131,7 +124,8 @@ impl Store {
 
     /// Hands an open task back for someone else. It does not come to `member` again.
     pub async fn skip_task(&self, task: impl Id, member: &Member) -> Result<()> {
-        let (task, mut tx) = (task.shared::<TaskId>(), self.begin().await?);
+        let task = task.shared::<TaskId>();
+        let mut tx = self.begin().await?;
         tx.lock_event(member.event).await?;
         let sql =
             "UPDATE assignments SET lease = NULL WHERE task = $1 AND member = $2 AND lease IS NOT NULL RETURNING task";
@@ -140,7 +134,10 @@ impl Store {
         tx.commit().await
     }
 
+    /// Their labels or ballots. Reviews are not counted.
     pub async fn answered_tasks(&self, member: MemberId) -> Result<u32> {
-        self.count(query!("SELECT count(*) FROM assignments WHERE member = $1 AND answer IS NOT NULL", member)).await
+        let sql = "SELECT count(*) FROM assignments a WHERE member = $1 AND answer IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM reviews r WHERE r.id = a.task)";
+        self.count(query!(sql, member)).await
     }
 }

@@ -33,14 +33,13 @@ fn queue_name(locale: &str, language: &str) -> String {
 impl Store {
     /// Queues each review, with the player whose exploit it came from, and gives how many were new.
     pub async fn send_for_review(&self, reviews: &[(Review, Option<MemberId>)]) -> Result<usize> {
-        let (mut tx, mut new) = (self.begin().await?, 0);
+        let mut tx = self.begin().await?;
+        let mut new = 0;
         for (review, author) in reviews {
             let queue = queue_name(&review.locale, &review.language);
-            tx.run(
-                Task { id: review.id, event: review.event, queue, author: *author, taken: 0, place: Timestamp::now() }
-                    .insert(),
-            )
-            .await?;
+            let task =
+                Task { id: review.id, event: review.event, queue, author: *author, taken: 0, place: Timestamp::now() };
+            tx.run(task.insert()).await?;
             new += usize::from(tx.run(review.insert()).await?);
         }
         tx.commit().await.map(|()| new)

@@ -44,38 +44,28 @@ pub async fn show(seat: Seat, Query(asked): Query<Where>, Query(Version { versio
     let (store, event, code) = (seat.store(), seat.event.id, &switch.current.code);
     let newest = seat.guide(code).await?.version;
     let guide = store.guide_version(event, code, version.unwrap_or(newest)).await?.ok_or(Refusal::NOT_FOUND)?;
-    let (comments, names) = (store.comments(event, code).await?, seat.names().await?);
+    let comments = store.comments(event, code).await?;
+    let names = seat.names().await?;
     let may_edit = guide.version == newest && seat.locale(STAFF, code).is_ok();
     page::show(&GuidePage { page: seat.page("guide-title"), switch, guide, newest, comments, names, may_edit })
 }
 
 pub async fn comment(seat: Seat, Query(asked): Query<Where>, Posted(form, once): Posted<Writing>) -> Handled {
     let (locale, event, author) = (seat.switch(READERS, &asked)?.current, seat.event.id, seat.member.id);
-    if seat.store().comments(event, &locale.code).await?.iter().filter(|own| own.author == author).count()
-        >= MOST_COMMENTS
-    {
-        return Err(Refusal::conflict("error-limit"));
-    }
+    let comments = seat.store().comments(event, &locale.code).await?;
+    form::check_room(comments.iter().filter(|own| own.author == author).count(), MOST_COMMENTS)?;
     let version =
         seat.store().guide_version(event, &locale.code, form.version).await?.ok_or(Refusal::INCOMPLETE)?.version;
     let text = form::required(&form.text, form::PARAGRAPH)?;
-    seat.store()
-        .comment(&Comment {
-            id: once.id(),
-            event,
-            locale: locale.code.clone(),
-            version,
-            author,
-            text,
-            created: Timestamp::now(),
-        })
-        .await?;
+    let (id, created) = (once.id(), Timestamp::now());
+    seat.store().comment(&Comment { id, event, locale: locale.code.clone(), version, author, text, created }).await?;
     seat.go_in(locale, "guide", "#comments")
 }
 
 pub async fn revise(seat: Seat, Query(asked): Query<Where>, Posted(form, _): Posted<Writing>) -> Handled {
     let locale = seat.switch(STAFF, &asked)?.current;
-    let (newest, text) = (seat.guide(&locale.code).await?, form::required(&form.text, LONGEST_GUIDE)?);
+    let newest = seat.guide(&locale.code).await?;
+    let text = form::required(&form.text, LONGEST_GUIDE)?;
     if text != newest.text {
         let next = Guide { version: newest.version + 1, text, created: Timestamp::now(), ..newest };
         let change = seat.change(format!("made version {} of the guide for {}", next.version, locale.code));

@@ -95,17 +95,18 @@ pub async fn take(seat: Seat, Posted(Moving { step }, _): Posted<Moving>) -> Han
 
 pub async fn add_cohort(seat: Seat, Posted(form, once): Posted<NewCohort>) -> Handled {
     seat.challenge()?;
-    let (cohort, codes) = (form::line(&form.cohort, form::NAME)?, seat.store().join_codes(seat.event.id).await?);
+    let cohort = form::line(&form.cohort, form::NAME)?;
+    let codes = seat.store().join_codes(seat.event.id).await?;
     let code = JoinCode {
         code: secret::spell(once.seed("code"), secret::JOIN_CODE),
         event: seat.event.id,
         cohort: cohort.clone(),
     };
-    if codes.len() >= MOST_COHORTS || codes.iter().any(|own| own.cohort == cohort && own.code != code.code) {
-        return Err(Refusal::in_english(format!(
-            "Each cohort needs a name of its own, and there can be {MOST_COHORTS}."
-        )));
-    }
+    let is_taken = codes.iter().any(|own| own.cohort == cohort && own.code != code.code);
+    form::check(
+        codes.len() < MOST_COHORTS && !is_taken,
+        format!("Each cohort needs a name of its own, and there can be {MOST_COHORTS}."),
+    )?;
     seat.change_challenge(|challenge| {
         if form.experts && !challenge.expert_cohorts.contains(&cohort) {
             challenge.expert_cohorts.push(cohort.clone());

@@ -55,7 +55,8 @@ impl Seat {
 }
 
 async fn listed(seat: &Seat, page: Page, locale: &Locale, switch: Option<Switch<'_>>) -> Handled {
-    let (themes, remarks) = (seat.themes(locale).await?, seat.store().remarks(seat.event.id, &locale.code).await?);
+    let themes = seat.themes(locale).await?;
+    let remarks = seat.store().remarks(seat.event.id, &locale.code).await?;
     page::show(&Themes { page, switch, themes, remarks, names: seat.names().await? })
 }
 
@@ -71,14 +72,11 @@ pub async fn for_analysts(seat: Seat, Query(asked): Query<Where>) -> Handled {
 }
 
 async fn save(seat: &Seat, locale: &Locale, id: ThemeId, form: Naming) -> Handled {
-    let (name, description) =
-        (form::line(&form.name, form::TITLE)?, form::optional(&form.description, form::PARAGRAPH)?);
+    let name = form::line(&form.name, form::TITLE)?;
+    let description = form::optional(&form.description, form::PARAGRAPH)?;
     let others: Vec<_> = seat.themes(locale).await?.into_iter().filter(|theme| theme.id != id).collect();
-    if others.len() >= MOST_THEMES || others.iter().any(|theme| fold(&theme.name) == fold(&name)) {
-        return Err(Refusal::in_english(format!(
-            "Each theme needs a name of its own, and a locale can have {MOST_THEMES}."
-        )));
-    }
+    let fits = others.len() < MOST_THEMES && others.iter().all(|theme| fold(&theme.name) != fold(&name));
+    form::check(fits, format!("Each theme needs a name of its own, and a locale can have {MOST_THEMES}."))?;
     seat.store().set_theme(&Theme { id, event: seat.event.id, locale: locale.code.clone(), name, description }).await?;
     seat.go_in(locale, "analyse/themes", "")
 }
@@ -94,9 +92,8 @@ pub async fn rename(seat: Seat, Path((_, id)): OnTheme, Posted(form, _): Posted<
 pub async fn delete(seat: Seat, Path((_, id)): OnTheme) -> Handled {
     let theme = seat.theme(id).await?;
     let locale = seat.locale(ANALYSTS, &theme.locale)?;
-    seat.store()
-        .delete_theme(id, &seat.change(format!("deleted the theme {} of {}", theme.name, theme.locale)))
-        .await?;
+    let change = seat.change(format!("deleted the theme {} of {}", theme.name, theme.locale));
+    seat.store().delete_theme(id, &change).await?;
     seat.go_in(locale, "analyse/themes", "")
 }
 
@@ -105,13 +102,11 @@ pub async fn remark(
     Path((_, id)): OnTheme,
     Posted(Remarking { text }, once): Posted<Remarking>,
 ) -> Handled {
-    let (theme, author) = (seat.theme(id).await?, seat.member.id);
+    let theme = seat.theme(id).await?;
+    let author = seat.member.id;
     seat.home().filter(|locale| locale.code == theme.locale).ok_or(Refusal::NOT_FOUND)?;
-    if seat.store().remarks(theme.event, &theme.locale).await?.iter().filter(|own| own.author == author).count()
-        >= MOST_REMARKS
-    {
-        return Err(Refusal::conflict("error-limit"));
-    }
+    let remarks = seat.store().remarks(theme.event, &theme.locale).await?;
+    form::check_room(remarks.iter().filter(|own| own.author == author).count(), MOST_REMARKS)?;
     let text = form::required(&text, form::PARAGRAPH)?;
     seat.store().remark(&Remark { id: once.id(), theme: id, author, text, created: Timestamp::now() }).await?;
     seat.go(format_args!("themes#t{id}"))

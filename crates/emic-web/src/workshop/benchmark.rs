@@ -48,7 +48,8 @@ pub async fn show(seat: Seat) -> Handled {
     let [validated, all] = [false, true].map(|unvalidated| compiled(&seat, workshop, &record, unvalidated).items.len());
     let results =
         store.file(id, RESULTS).await?.map(|text| serde_json::from_str(&text)).transpose().map_err(Error::new)?;
-    let (page, files) = (seat.english_page("Benchmark"), store.file_names(id).await?);
+    let page = seat.english_page("Benchmark");
+    let files = store.file_names(id).await?;
     page::show(&BenchmarkPage { page, validated, unvalidated: all - validated, job, files, results })
 }
 
@@ -60,9 +61,7 @@ pub async fn compile(seat: Seat, Posted(form, _): Posted<Compiling>) -> Handled 
             "There is nothing to compile yet. Wait for validation, or include the unvalidated questions.",
         ));
     }
-    for name in &form.model {
-        seat.app().offered(name).map_err(Refusal::of_input)?;
-    }
+    seat.check_offered(&form.model)?;
     let offered = seat.app().setup.models.iter().map(|model| model.name.clone());
     let job = Job::new(id, id, None, Work::Test(offered.filter(|name| form.model.contains(name)).collect()));
     let change = seat.change(format!("compiled a benchmark of {}", count(benchmark.items.len(), "question")));
