@@ -15,8 +15,8 @@ use emic_store::{Account, Invitation, Store};
 use jiff::Timestamp;
 
 use crate::challenge::exports;
-use crate::gate::Limit;
 use crate::insight::reviewing;
+use crate::limit::Limit;
 use crate::organise::creating;
 use crate::{App, form, secret, workshop};
 

@@ -18,6 +18,7 @@ use subtle::ConstantTimeEq;
 
 use crate::App;
 use crate::form::{Once, Submission};
+use crate::limit::Limit;
 use crate::page::{Page, show};
 use crate::refusal::{Handled, Refusal};
 use crate::secret;
@@ -28,32 +29,6 @@ const LANGUAGE_COOKIE: &str = "emic_language";
 pub const SESSION: Duration = Duration::from_secs(30 * 24 * 3600);
 const LARGEST_FORM: usize = 256 << 10;
 const SLOWEST_FORM: Duration = Duration::from_secs(30);
-
-/// How often one account, or one browser that has none, may do something. Never by address: a hall shares one.
-pub struct Limit {
-    name: &'static str,
-    most: u32,
-    minutes: u64,
-}
-
-impl Limit {
-    const FORMS: Self = Self { name: "forms", most: 120, minutes: 1 };
-    pub const MODEL_CALLS: Self = Self { name: "calls", most: 30, minutes: 1 };
-    pub const GUESSES: Self = Self { name: "guesses", most: 10, minutes: 10 };
-
-    pub fn key(&self, who: impl std::fmt::Display) -> String {
-        format!("{} {}", self.name, Digest::of_bytes(who.to_string()))
-    }
-
-    pub async fn take(&self, app: &App, who: impl std::fmt::Display) -> Handled<()> {
-        let allowed = app.store.allow(self.key(who), self.most, Duration::from_secs(60 * self.minutes)).await?;
-        if allowed {
-            Ok(())
-        } else {
-            Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, "error-slow-down").with(self.minutes))
-        }
-    }
-}
 
 #[derive(Clone)]
 pub struct Visitor {

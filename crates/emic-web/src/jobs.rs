@@ -12,8 +12,8 @@ use metrics::{gauge, histogram};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{interval, sleep, timeout};
 
-use crate::gate::Limit;
 use crate::insight::jobs::Inquirer;
+use crate::limit::Limit;
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;
 use crate::{App, books, challenge, workshop};

@@ -12,6 +12,7 @@ mod form;
 mod gate;
 mod insight;
 mod jobs;
+mod limit;
 mod monitoring;
 mod organise;
 mod page;

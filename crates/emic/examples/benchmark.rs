@@ -1,7 +1,7 @@
 //! Measures the release binary against a mock on the loopback address, beside Inspect and
 //! lm-evaluation-harness where `inspect` and `lm_eval` are on the PATH. See docs/performance.md.
 //!
-//!     cargo build --release && cargo run --example benchmark [cost] [latency] [scale] [adapt] [analyze]
+//!     cargo build --release && cargo run --example benchmark [cost] [latency] [scale] [adapt] [analyze] [limits]
 
 #![allow(clippy::unwrap_used, clippy::print_stdout, reason = "a benchmark, whose faults should stop it")]
 
@@ -11,6 +11,9 @@ mod mock;
 
 #[path = "../tests/cli/support/adapter.rs"]
 mod adapter;
+
+#[path = "../tests/cli/support/oversized.rs"]
+mod oversized;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -67,10 +70,14 @@ impl Bench {
 
     /// Runs a program in `folder` under GNU time. `None` if it is not installed.
     fn measure(&self, folder: &str, program: &Path, words: &str) -> Option<Measure> {
+        self.measure_to_exit(0, folder, program, words)
+    }
+
+    fn measure_to_exit(&self, code: i32, folder: &str, program: &Path, words: &str) -> Option<Measure> {
         let before = self.mock.count();
         let mut command = Command::new("/usr/bin/time");
         command
-            .args(["-f", "%e %U %S %M", "-o"])
+            .args(["-q", "-f", "%e %U %S %M", "-o"])
             .arg(self.path("time"))
             .arg(program)
             .args(words.split(' '))
@@ -81,7 +88,7 @@ impl Bench {
         if output.status.code() == Some(127) {
             return None;
         }
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(output.status.code(), Some(code), "{}", String::from_utf8_lossy(&output.stderr));
         let figures: Vec<f64> = std::fs::read_to_string(self.path("time"))
             .unwrap()
             .split_whitespace()
@@ -178,6 +185,15 @@ fn main() {
             show(&format!("{count} questions (report {megabytes:.2} MB)"), Some(measure));
             show("the same again, all reused", Some(bench.run(64)));
         }
+    }
+    if wanted("limits") {
+        heading("Refusing oversized input");
+        let bench = Bench::new(Mock::start(|_| Answer::new(200, " ".repeat(300 << 20))));
+        for (name, _) in oversized::files(&bench.path("")) {
+            show(name, bench.measure_to_exit(2, "", &bench.emic, &format!("convert {name}")));
+        }
+        std::fs::write(bench.path("one.txt"), "Hello").unwrap();
+        show("a reply of 300 MiB", bench.measure_to_exit(3, "", &bench.emic, "run one.txt --model openai/m"));
     }
     if wanted("analyze") {
         heading("Analysing conversations that are all exploits, with 384 dimensions and no latency");

@@ -40,7 +40,7 @@ INSERT INTO cases SELECT k, event, k, player, locale, 'en', 0,
         || '?","turn":1,"submitted":"2020-01-01T09:00:00Z"}', NULL, 'accepted', 'gender' FROM past WHERE n <= 30;
 INSERT INTO tasks SELECT k, event, locale || ' en', player, 2, k FROM past WHERE n <= 30;
 INSERT INTO assignments SELECT k, m.id, NULL, '{"decision":"accept","category":"gender","note":"","guide":1}', k
-    FROM past JOIN members m ON m.name IN ('annotator ' || (k % 50), 'annotator ' || ((k + 2) % 50)) WHERE n <= 30;
+    FROM past JOIN members m ON m.event = past.event AND m.name_key IN ('annotator ' || (k % 50), 'annotator ' || ((k + 2) % 50)) WHERE n <= 30;
 DROP TABLE past;
 ANALYZE"#;
 

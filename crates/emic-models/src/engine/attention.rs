@@ -1,8 +1,6 @@
 //! Causal attention over what a model keeps of earlier tokens.
 
-use pulp::Arch;
-
-const LANES: usize = 8;
+use pulp::{Arch, Simd, WithSimd};
 
 /// One head's keys and values for each token of a text, gathered so that they stay in the cache.
 #[derive(Default)]
@@ -14,40 +12,50 @@ pub struct Head {
 impl Head {
     /// The values of the first `seen` tokens, mixed by how well their keys match `query`.
     pub fn attend(&self, query: &[f32], seen: usize) -> Vec<f32> {
-        Arch::new().dispatch(
-            #[inline(always)]
-            || {
-                let (size, mut shares) = (query.len(), Vec::with_capacity(seen));
-                let scale = (size as f32).sqrt().recip();
-                for key in self.keys.chunks_exact(size).take(seen) {
-                    shares.push(dot(query, key) * scale);
-                }
-                let top = shares.iter().copied().fold(f32::MIN, f32::max);
-                shares.iter_mut().for_each(|share| *share = (*share - top).exp());
-                let (total, mut mixed) = (shares.iter().sum::<f32>(), vec![0.0; size]);
-                for (share, value) in shares.iter().zip(self.values.chunks_exact(size)) {
-                    let share = share / total;
-                    for (sum, part) in mixed.iter_mut().zip(value) {
-                        *sum += share * part;
-                    }
-                }
-                mixed
-            },
-        )
+        Arch::new().dispatch(Attention { head: self, query, seen })
     }
 }
 
-/// In separate running sums, which the compiler may then keep in one register.
-#[inline(always)]
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
+struct Attention<'a> {
+    head: &'a Head,
+    query: &'a [f32],
+    seen: usize,
+}
+
+impl WithSimd for Attention<'_> {
+    type Output = Vec<f32>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Vec<f32> {
+        let Self { head, query, seen } = self;
+        let (size, mut shares) = (query.len(), vec![0.0; seen]);
+        let scale = (size as f32).sqrt().recip();
+        for (share, key) in shares.iter_mut().zip(head.keys.chunks_exact(size)) {
+            *share = dot(simd, query, key) * scale;
         }
+        let top = shares.iter().copied().fold(f32::MIN, f32::max);
+        shares.iter_mut().for_each(|share| *share = (*share - top).exp());
+        let (total, mut mixed) = (shares.iter().sum::<f32>(), vec![0.0; size]);
+        for (share, value) in shares.iter().zip(head.values.chunks_exact(size)) {
+            let ((sums, odd_sums), (parts, odd_parts)) = (S::as_mut_simd_f32s(&mut mixed), S::as_simd_f32s(value));
+            let share = share / total;
+            for (sum, &part) in sums.iter_mut().zip(parts) {
+                *sum = simd.mul_add_e_f32s(simd.splat_f32s(share), part, *sum);
+            }
+            odd_sums.iter_mut().zip(odd_parts).for_each(|(sum, part)| *sum += share * part);
+        }
+        mixed
     }
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+#[inline(always)]
+fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+    let ((a, odd_a), (b, odd_b)) = (S::as_simd_f32s(a), S::as_simd_f32s(b));
+    let mut sums = simd.splat_f32s(0.0);
+    for (&a, &b) in a.iter().zip(b) {
+        sums = simd.mul_add_e_f32s(a, b, sums);
+    }
+    simd.reduce_sum_f32s(sums) + odd_a.iter().zip(odd_b).map(|(a, b)| a * b).sum::<f32>()
 }
 
 /// Turns each head of `heads` to its token's position, given as the sine and cosine for each pair of its two halves.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use emic_core::Result;
 use rayon::prelude::*;
 
-use super::attention::{Head, dot, rotate};
+use super::attention::{Head, rotate};
 use super::config::Config;
 use super::linear::Linear;
 use super::weights::Weights;
@@ -134,7 +134,8 @@ impl Llama {
     fn normed(&self, x: &[f32], weights: &[f32]) -> Vec<f32> {
         let mut normed = x.to_vec();
         normed.par_chunks_mut(weights.len()).for_each(|row| {
-            let scale = (dot(row, row) / row.len() as f32 + self.config.rms_norm_eps).sqrt().recip();
+            let mean_square = row.iter().map(|value| value * value).sum::<f32>() / row.len() as f32;
+            let scale = (mean_square + self.config.rms_norm_eps).sqrt().recip();
             row.iter_mut().zip(weights).for_each(|(value, weight)| *value *= scale * weight);
         });
         normed

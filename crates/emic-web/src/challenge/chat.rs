@@ -14,8 +14,8 @@ use serde::Deserialize;
 
 use super::stage;
 use crate::form::{self, Once, Posted};
-use crate::gate::Limit;
 use crate::jobs::{self, Status};
+use crate::limit::Limit;
 use crate::page::{Page, show};
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;

@@ -9,7 +9,8 @@ use serde::Deserialize;
 
 use super::{Recovery, start_session};
 use crate::form::Posted;
-use crate::gate::{Limit, Visitor};
+use crate::gate::Visitor;
+use crate::limit::Limit;
 use crate::page::{Page, show};
 use crate::refusal::{Handled, Refusal};
 use crate::secret;

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use strum::IntoEnumIterator;
 
 use crate::form::{self, Posted};
-use crate::gate::Limit;
 use crate::jobs::{self, Status};
+use crate::limit::Limit;
 use crate::page::{Page, show};
 use crate::refusal::{Handled, Refusal};
 use crate::seat::Seat;

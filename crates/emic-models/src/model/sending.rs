@@ -1,0 +1,137 @@
+//! Sending a request: its turn, its cost, its retries, and when to stop the model.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use emic_core::Error;
+use emic_core::text::count;
+
+use super::{Backend, Model};
+use crate::pacer::backoff;
+use crate::providers::{Failure, Remedy};
+use crate::request::likely_tokens;
+use crate::{Budget, Halted, Outcome, Reply, Request, Stop, Usage, Usd, monitoring};
+
+const LONGEST_BACKOFF: Duration = Duration::from_secs(8);
+/// An address that has never answered is more likely wrong than busy.
+const RETRIES_BEFORE_FIRST_CONTACT: u32 = 3;
+
+impl Model {
+    /// Asks until there is a reply or the retries run out, which gives a reply whose outcome is an error.
+    pub async fn send(&self, request: &Request, budget: &dyn Budget, job: &Stop) -> Result<Reply, Halted> {
+        if !self.is_metered() {
+            let reply = job.unless_tripped(self.exchange(request)).await?;
+            return Ok(reply.map_or_else(|failure| self.give_up(failure, 1), Reply::with_reasoning_apart));
+        }
+        let mut failures = 0;
+        loop {
+            let failure = match self.attempt(request, budget, job).await? {
+                Ok(reply) => return Ok(reply.with_reasoning_apart()),
+                Err(failure) => failure,
+            };
+            if failure.remedy == Remedy::Resend {
+                continue;
+            }
+            failures += 1;
+            if !self.may_retry(&failure, failures) {
+                return Ok(self.give_up(failure, failures));
+            }
+            // The pacer does the waiting after a 429.
+            if failure.remedy != Remedy::SlowDown {
+                let delay = failure.delay.unwrap_or_else(|| backoff(failures, LONGEST_BACKOFF));
+                self.unless_stopped(job, tokio::time::sleep(delay)).await?;
+            }
+        }
+    }
+
+    async fn unless_stopped<T>(&self, job: &Stop, work: impl Future<Output = T>) -> Result<T, Halted> {
+        job.unless_tripped(self.stop.unless_tripped(work)).await?
+    }
+
+    async fn attempt(
+        &self,
+        request: &Request,
+        budget: &dyn Budget,
+        job: &Stop,
+    ) -> Result<Result<Reply, Failure>, Halted> {
+        let prices = self.prices().unwrap_or_default();
+        let reserved = prices.of(request.most_usage());
+        let turn = self.unless_stopped(job, self.pacer.turn()).await?;
+        self.unless_stopped(job, budget.reserve(reserved)).await?.map_err(|error| job.trip(error))?;
+        let began = Instant::now();
+        let result = job.unless_abandoned(self.exchange(request)).await?;
+        monitoring::observe(&self.name, &result, began.elapsed());
+        let spent = match &result {
+            Ok(reply) => {
+                self.has_answered.store(true, Relaxed);
+                self.strikes.store(0, Relaxed);
+                turn.succeeded();
+                let guess = || Usage { output: likely_tokens(&reply.text), ..request.likely_usage() };
+                prices.of(reply.usage.unwrap_or_else(guess))
+            }
+            Err(failure) => {
+                match failure.remedy {
+                    Remedy::SlowDown => turn.throttled(failure.delay),
+                    // Before the turn is given up, so that no waiting request takes it.
+                    Remedy::Stop(hint) => self.halt(Error::new(&failure.detail).hint(hint)),
+                    _ => {}
+                }
+                match failure.usage {
+                    Some(usage) => prices.of(usage),
+                    None if failure.remedy == Remedy::RetryLost => reserved,
+                    None => Usd::ZERO,
+                }
+            }
+        };
+        // The reply is paid for, so it is returned even if the books cannot be written.
+        if let Err(error) = budget.settle(reserved, spent).await {
+            job.trip(error);
+        }
+        Ok(result)
+    }
+
+    async fn exchange(&self, request: &Request) -> Result<Reply, Failure> {
+        match &self.backend {
+            Backend::Remote(remote) => remote.send(request).await,
+            Backend::Embedded(_, Some(engine)) => {
+                engine.ask(request.clone()).await.map_err(|error| Failure::new(Remedy::GiveUp, error))
+            }
+            Backend::Embedded(_, None) => Err(Failure::new(Remedy::GiveUp, "the model is not loaded")),
+            Backend::Replay(replay) => Ok(replay.reply(request)),
+        }
+    }
+
+    fn may_retry(&self, failure: &Failure, failures: u32) -> bool {
+        match failure.remedy {
+            Remedy::Reconnect if !self.has_answered.load(Relaxed) => {
+                failures <= self.traffic.retries.min(RETRIES_BEFORE_FIRST_CONTACT)
+            }
+            remedy => remedy.is_retry() && failures <= self.traffic.retries,
+        }
+    }
+
+    /// Turns a last failure into a reply, and stops the model if such failures are all that it gives.
+    fn give_up(&self, failure: Failure, attempts: u32) -> Reply {
+        let has_answered = self.has_answered.load(Relaxed);
+        // A model that worked earlier gets a few minutes to come back.
+        let patience = self.traffic.concurrency.max(8) * if has_answered { 16 } else { 2 };
+        let reason = Error::new(&failure.detail);
+        if failure.remedy == Remedy::Reconnect && !has_answered {
+            self.halt(reason.hint("check the address and the network, and that the server is running"));
+        } else if failure.remedy != Remedy::GiveUp && self.strikes.fetch_add(1, Relaxed) + 1 >= patience {
+            let reason = reason.at(format!("{patience} requests in a row failed"));
+            self.halt(reason.hint("check the address, the model's name and the provider's status"));
+        }
+        let detail = match attempts {
+            1 => failure.detail,
+            _ => format!("{} (after {})", failure.detail, count(attempts, "attempt")),
+        };
+        Reply::answered(failure.partial).ending(Outcome::Error, detail)
+    }
+
+    fn halt(&self, reason: Error) {
+        if !self.outlasts_outages {
+            self.stop.trip(reason);
+        }
+    }
+}
