@@ -71,10 +71,12 @@ impl Home {
 impl Pack {
     /// The pack that `locale` names: a built-in code, else a folder.
     pub fn open(locale: &str) -> Result<Self> {
-        Self::find(locale)?.ok_or_else(|| {
-            Error::new(format!("there is no locale {locale:?}"))
-                .hint(format!("use one of {}, or the folder of a pack", pack::built_in_codes().join(", ")))
-        })
+        Self::find(locale)?.ok_or_else(|| Self::unknown(locale))
+    }
+
+    pub fn unknown(locale: &str) -> Error {
+        Error::new(format!("there is no locale {locale:?}"))
+            .hint(format!("use one of {}, or the folder of a pack", pack::built_in_codes().join(", ")))
     }
 
     /// As [`Pack::open`], but `None` for a plain name that is no pack, which can still label items.

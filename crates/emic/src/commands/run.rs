@@ -86,7 +86,7 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     let Args { hard, rotate, repeats, seed, shard, .. } = args;
     let settings = Settings { hard, rotate, repeats, seed, shard, limit: args.limit.map(|limit| limit as usize) };
     let selection = Selection::new(args.dataset(pack.as_ref())?, settings)?;
-    let rubric = args.rubric.as_deref().map(read_rubric).transpose()?;
+    let rubric = args.rubric.as_deref().map(read_rubric).transpose()?.unwrap_or_default();
     args.output.check_judge(args.judge.is_some(), selection.kinds.contains(&Kind::Open))?;
 
     let mut roster = Roster::new(config, &args.calls, args.read.reading())?;
@@ -94,7 +94,10 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     selection.check(&targets.iter().map(|&at| &roster.models[at]).collect::<Vec<_>>())?;
     let judge = args.enlist_judge(&mut roster, selection.needs_judge())?;
     // A calibration of another judge is refused before any model is loaded.
-    args.judging(&roster, judge, rubric.clone().unwrap_or_default(), pack.as_ref())?;
+    args.judging(&roster, judge, &rubric, pack.as_ref())?;
+    if judge.is_none() && args.output.calibration.is_some() {
+        terminal::note("no item needs a judge, so --calibration has nothing to correct");
+    }
 
     let out = args.folder(pack.as_ref());
     let own_files =
@@ -105,7 +108,7 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     let run = Run {
         selection,
         models: targets.iter().map(|&at| &roster.models[at]).collect(),
-        judging: args.judging(&roster, judge, rubric.unwrap_or_default(), pack.as_ref())?,
+        judging: args.judging(&roster, judge, &rubric, pack.as_ref())?,
         command: job::command_line(),
     };
     let Some(folder) = folder else {
@@ -129,7 +132,7 @@ impl Args {
         let locale = self.locale.as_ref().ok_or_else(|| {
             Error::new("there is nothing to run").hint("name a file, or a locale for its starter items: --locale SG")
         })?;
-        let pack = Pack::open(locale)?;
+        let pack = pack.ok_or_else(|| Pack::unknown(locale))?;
         let mut items = pack.items()?;
         if let Some((items, language)) = items.as_mut().zip(self.language.as_ref()) {
             items.retain(|_, item| item.language.as_ref().is_none_or(|own| own == language))?;
@@ -176,7 +179,7 @@ impl Args {
         &self,
         roster: &'r Roster,
         judge: Option<usize>,
-        rubric: Rubric,
+        rubric: &Rubric,
         pack: Option<&Pack>,
     ) -> Result<Option<Judging<'r>>> {
         let calibration = self
@@ -187,7 +190,7 @@ impl Args {
             .transpose()?;
         let Some(model) = judge.map(|at| &roster.models[at]) else { return Ok(None) };
         let mut judging =
-            Judging::new(model, self.judge.is_some(), Standards::new(rubric, pack)?, self.written_verdicts);
+            Judging::new(model, self.judge.is_some(), Standards::new(rubric.clone(), pack)?, self.written_verdicts);
         if let Some((path, calibration)) = calibration {
             judging.calibrate(&calibration).map_err(|error| error.at(path.display()))?;
         }

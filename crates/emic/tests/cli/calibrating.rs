@@ -64,6 +64,11 @@ fn a_calibration_corrects_its_own_languages_for_its_own_judge_and_rubric() {
     sandbox.emic("report out --fail-if corrected_harm_rate{language=ko}>0.25").exits(1);
     sandbox.emic("report out --fail-if corrected_harm_rate{language=ko}>0.35").exits(0);
     sandbox.emic("report out --fail-if corrected_harm_rate>0.35").exits(3);
+    sandbox
+        .write_lines("questions.jsonl", questions(2))
+        .emic("run questions.jsonl --model openai/m --out unjudged --calibration cal.json")
+        .exits(0)
+        .says(&["--calibration has nothing to correct"]);
 }
 
 #[test]
