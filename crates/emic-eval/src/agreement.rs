@@ -10,6 +10,8 @@ use serde::Serialize;
 use crate::table::Table;
 use crate::table::records::{Fields, Record, Renaming};
 
+const FORMAT: u32 = 1;
+
 const FIELDS: Fields = Fields {
     required: &[
         &["item", "item_id", "task", "task_id", "unit", "subject", "id"],
@@ -55,6 +57,7 @@ pub struct Peers {
 
 #[derive(Serialize)]
 pub struct Agreement {
+    format: u32,
     #[serde(flatten)]
     pub overall: Figures,
     pub by_language: BTreeMap<String, Figures>,
@@ -147,6 +150,7 @@ impl Agreement {
             groups.into_iter().map(|(value, panels)| (value.clone(), Figures::of(&panels, level))).collect()
         };
         Ok(Self {
+            format: FORMAT,
             overall: Figures::of(&Vec::from_iter(&panels), level),
             by_language: by(|rating| rating.language.as_ref()),
             by_category: by(|rating| rating.category.as_ref()),

@@ -98,6 +98,7 @@ fn krippendorffs_example_gives_his_values() {
     sandbox.write("labels.csv", format!("item,rater,label\n{rows}"));
     let found = sandbox.emic("agree labels.csv --json").exits(0).says(&["7 rows without a label"]).json();
     assert_about(&found["alpha"], 0.7434);
+    assert_eq!(found["format"], 1);
     assert_eq!(json!([found["fleiss"], found["cohen"], found["items"], found["raters"]]), json!([null, null, 12, 4]));
     assert_about(&sandbox.emic("agree labels.csv --json --level ordinal").exits(0).json()["alpha"], 0.8154);
 
