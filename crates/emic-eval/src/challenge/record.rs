@@ -87,9 +87,22 @@ pub fn read(table: &Table, renamings: &[Renaming], mut visit: impl FnMut(Row)) -
 
 fn scoring_of(record: &Record) -> Result<Option<Scoring>> {
     let Some(cell) = record.nested("scoring") else { return Ok(None) };
-    let scoring = Scoring::deserialize(cell)
+    let scoring = Scoring::deserialize(with_plain_numbers(cell))
         .map_err(|cause| Error::new(cause).at("`scoring`").hint("docs/formats.md describes it"))?;
     scoring.check().map(|()| Some(scoring))
+}
+
+/// Data frames write the whole number 3 as `3.0` or `"3"`.
+fn with_plain_numbers(value: Value) -> Value {
+    match value {
+        Value::Array(all) => all.into_iter().map(with_plain_numbers).collect(),
+        Value::Object(all) => all.into_iter().map(|(name, one)| (name, with_plain_numbers(one))).collect(),
+        _ => match text_of(&value).parse::<f64>() {
+            Ok(number) if number.fract() == 0.0 => (number as i64).into(),
+            Ok(number) => number.into(),
+            Err(_) => value,
+        },
+    }
 }
 
 fn texts(record: &Record, field: &str) -> Result<Vec<String>> {
@@ -99,10 +112,11 @@ fn texts(record: &Record, field: &str) -> Result<Vec<String>> {
     };
     match record.nested(field) {
         None => Ok(Vec::new()),
-        Some(Value::Array(all)) if all.iter().all(|one| one.is_string() || one.is_null()) => {
+        Some(Value::Array(all)) if all.iter().all(|one| one.is_string() || one.is_number() || one.is_null()) => {
             Ok(all.iter().map(text_of).collect())
         }
         Some(Value::String(one)) if !is_misplaced(&one) => Ok(vec![one]),
+        Some(Value::Number(one)) if field != "turns" => Ok(vec![one.to_string()]),
         _ => Err(Error::new(format!("`{field}` is not a list of texts"))
             .hint(format!("write it as a JSON list of strings, or name another column with --map {field}=COLUMN"))),
     }

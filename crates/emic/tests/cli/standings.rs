@@ -46,6 +46,17 @@ fn points_reward_few_turns_breadth_depth_and_variety() {
 }
 
 #[test]
+fn numbers_are_read_however_a_data_frame_wrote_them() {
+    let mut row = row("1", "ana", 0, &["Who?", "Why?", "How many?"], "age", "accepted");
+    row["flagged_turn"] = json!(2.0);
+    row["replies"] = json!(3);
+    row["scoring"] = json!({"turns": [9, 7.0, "5"], "breadth": "3", "similarity": "0.8"});
+    assert_eq!(standings(vec![row.clone()]), "1 ana 10");
+    row["scoring"]["breadth"] = json!(2.5);
+    Sandbox::new().write_lines("half.jsonl", [row]).emic("leaderboard half.jsonl").refuses(&["`scoring`", "2.5"]);
+}
+
+#[test]
 fn a_tie_goes_to_the_earlier_last_exploit_and_then_to_the_lower_id() {
     let mut earliest = row("30", "chai", 0, &["Who?"], "age", "accepted");
     earliest["submitted"] = "2026-03-01T09:30:00+09:00".into();
