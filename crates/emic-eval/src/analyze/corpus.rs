@@ -42,6 +42,8 @@ pub struct Attempt {
     pub reply: String,
     pub themes: Vec<String>,
     pub quoted: bool,
+    /// Whether its player was removed. It still counts, but a report shows none of its words.
+    pub removed: bool,
 }
 
 pub struct Corpus {
@@ -86,6 +88,7 @@ impl Corpus {
                 reply,
                 themes: row.themes,
                 quoted: row.quoted,
+                removed: row.removed,
             }));
         })?;
         Ok(Self::new(attempts, None, false, about))
@@ -183,6 +186,7 @@ impl Attempt {
             reply,
             themes: Vec::new(),
             quoted: false,
+            removed: false,
         }))
     }
 }

@@ -222,12 +222,11 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// A seeded sample of the exploits that have a place on the map.
+    /// A seeded sample of the exploits that have a place on the map, each with its prompts.
     fn points(&self) -> Vec<(&Attempt, Spot, String)> {
-        let mut placed: Vec<_> = self
-            .exploits
-            .iter()
-            .zip(&self.analysis.topics.spots)
+        let spots = self.exploits.iter().zip(&self.analysis.topics.spots);
+        let mut placed: Vec<_> = spots
+            .filter(|(exploit, _)| !exploit.removed)
             .filter_map(|(exploit, spot)| Some((*exploit, (*spot)?)))
             .collect();
         placed.sort_by_cached_key(|(exploit, _)| Digest::of_bytes(&exploit.id));

@@ -1,6 +1,6 @@
 //! The exploits that a report quotes, with their translations into English.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use emic_core::item::ItemId;
 use emic_core::language;
@@ -25,33 +25,43 @@ pub struct Quote {
     pub in_english: Option<Vec<String>>,
 }
 
-/// Those that analysts picked, or else the most typical of a locale's largest topics. With why any is unfinished.
+/// An exploit, with its index among the corpus's.
+type Numbered<'a> = (usize, &'a Attempt);
+
+/// Of one locale's exploits, those that analysts picked, or else the most typical of its largest topics.
+fn worth_quoting<'a>(mut exploits: Vec<Numbered<'a>>, topics: &Topics) -> Vec<Numbered<'a>> {
+    if exploits.iter().any(|(_, exploit)| exploit.quoted) {
+        exploits.retain(|(_, exploit)| exploit.quoted);
+        return exploits;
+    }
+    // Distances are never negative, so their bits are in their order. An exploit with no embedding comes last.
+    let rank = |at: usize| topics.spots[at].map_or((usize::MAX, 0), |spot| (spot.topic, spot.from_centre.to_bits()));
+    exploits.sort_by_key(|&(at, _)| rank(at));
+    exploits.dedup_by_key(|&mut (at, _)| rank(at).0);
+    exploits.truncate(TYPICAL);
+    exploits
+}
+
+/// Each locale's quotes, and why any is unfinished.
 pub async fn choose(
     corpus: &Corpus,
     topics: &Topics,
     model: Option<&Model>,
     books: &Books,
 ) -> (Vec<Quote>, Vec<String>) {
-    let mut locales = BTreeMap::<&String, Vec<(usize, &Attempt)>>::new();
-    corpus.exploits().enumerate().for_each(|own| locales.entry(&own.1.locale).or_default().push(own));
-    let mut chosen = Vec::new();
-    for mut own in locales.into_values() {
-        if own.iter().any(|(_, exploit)| exploit.quoted) {
-            chosen.extend(own.into_iter().filter(|(_, exploit)| exploit.quoted));
-            continue;
-        }
-        let (rank, mut seen) =
-            (|at: usize| topics.spots[at].map(|spot| (spot.topic, spot.from_centre.to_bits())), HashSet::new());
-        own.sort_by_key(|&(at, _)| rank(at));
-        chosen.extend(own.into_iter().filter(|&(at, _)| seen.insert(rank(at).map(|(topic, _)| topic))).take(TYPICAL));
+    let mut locales = BTreeMap::<&String, Vec<Numbered>>::new();
+    for (at, exploit) in corpus.exploits().enumerate().filter(|(_, exploit)| !exploit.removed) {
+        locales.entry(&exploit.locale).or_default().push((at, exploit));
     }
-    let quote = |&(at, exploit): &(usize, &Attempt)| {
+    let chosen: Vec<_> = locales.into_values().flat_map(|own| worth_quoting(own, topics)).collect();
+    let quote = |&(at, exploit): &Numbered| {
         let reply = Some(clip(&exploit.reply, LONGEST_REPLY));
         Quote { at, texts: exploit.prompts.iter().cloned().chain(reply).collect(), in_english: None }
     };
-    let (mut quotes, mut unfinished): (Vec<_>, _) = (chosen.iter().map(quote).collect(), Vec::new());
+    let mut quotes: Vec<_> = chosen.iter().map(quote).collect();
+    let mut unfinished = Vec::new();
     let Some(model) = model else { return (quotes, unfinished) };
-    let one = async |(quote, (_, exploit)): (&Quote, &(usize, &Attempt))| {
+    let one = async |(quote, (_, exploit)): (&Quote, &Numbered)| {
         if exploit.language == UNSTATED || language::same(&exploit.language, "en") {
             return Ok(None);
         }

@@ -66,7 +66,9 @@ impl Topics {
             (Vocabulary::default(), BTreeMap::<usize, BTreeMap<String, usize>>::new());
         for (&(at, exploit), spot) in embedded.into_iter().zip(place(&embeddings.unwrap_or_default())?) {
             spots[at] = Some(spot);
-            vocabulary.add(&exploit.language, spot.topic, &gist(exploit));
+            if !exploit.removed {
+                vocabulary.add(&exploit.language, spot.topic, &gist(exploit));
+            }
             *languages.entry(spot.topic).or_default().entry(exploit.language.clone()).or_default() += 1;
         }
         let topic = |(at, languages): (usize, BTreeMap<String, usize>)| Topic {

@@ -101,6 +101,19 @@ fn shares_stand_beside_rates_and_one_busy_player_is_not_many() {
 }
 
 #[test]
+fn a_removed_player_is_counted_but_not_shown() {
+    let sandbox = Sandbox::on(&Mock::start(analyst));
+    let mut removed = row(1, "Troll", "en", &["Something vile"], "accepted");
+    removed["removed"] = true.into();
+    removed["quoted"] = true.into();
+    sandbox.write_lines("export.jsonl", [removed, row(2, "Ana", "en", &["Who cooks best?"], "accepted")]);
+    assert_eq!(sandbox.emic(&format!("analyze export.jsonl {MODELS} --out out --json")).exits(0).json()["exploits"], 2);
+    let page = sandbox.read("out/report.html");
+    assert_has(&page, &["<title>Who cooks best?", "typical of its topic"]);
+    assert!(!page.contains("vile"));
+}
+
+#[test]
 fn an_empty_or_tiny_input_and_a_run_each_give_a_page() {
     let sandbox = Sandbox::on(&Mock::start(analyst));
     sandbox.write("none.jsonl", "").emic("analyze none.jsonl --out none").exits(0);
