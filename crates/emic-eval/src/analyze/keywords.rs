@@ -7,9 +7,11 @@ use emic_core::text::normalize;
 use icu_segmenter::WordSegmenter;
 
 const WORDS: usize = 5;
+/// How many times as common a word must be in its topic as elsewhere.
+const LEAST_LIFT: f64 = 2.0;
 
 /// The different words of a text. Chinese, Japanese and Thai are split by dictionary.
-pub fn words(text: &str) -> HashSet<String> {
+fn words(text: &str) -> HashSet<String> {
     let text = normalize(text).to_lowercase().replace("\u{e4d}\u{e32}", "\u{e33}");
     let edges: Vec<_> = WordSegmenter::new_dictionary(Default::default()).segment_str(&text).collect();
     // One Han character or Hangul syllable can be a word. Other short pieces, and bare hiragana, are nearly all grammar.
@@ -29,6 +31,28 @@ struct Usage {
     words: HashMap<String, BTreeMap<usize, f64>>,
 }
 
+impl Usage {
+    /// None for a language's only topic, where nothing tells its subject from its grammar.
+    fn distinctive(&self, topic: usize) -> Vec<String> {
+        let inside = self.texts.get(&topic).copied().unwrap_or(0.0);
+        let outside = self.texts.values().sum::<f64>() - inside;
+        // In all but the smallest topics, one use says nothing.
+        let fewest = if inside < 4.0 { 1.0 } else { 2.0 };
+        let mut scored = Vec::new();
+        for (word, topics) in &self.words {
+            let here = topics.get(&topic).copied().unwrap_or(0.0);
+            let everywhere: f64 = topics.values().sum();
+            let lift = ((here + 0.5) / (inside + 1.0)) / ((everywhere - here + 0.5) / (outside + 2.0));
+            if outside > 0.0 && here >= fewest && lift > LEAST_LIFT {
+                // Grammar is frequent but spread over the topics, so keeping to this one counts twice over.
+                scored.push((here * (here / everywhere).powi(2), word));
+            }
+        }
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.len().cmp(&a.1.len())).then(a.1.cmp(b.1)));
+        scored.into_iter().take(WORDS).map(|(_, word)| word.clone()).collect()
+    }
+}
+
 #[derive(Default)]
 pub struct Vocabulary<'a>(BTreeMap<&'a str, Usage>);
 
@@ -36,25 +60,14 @@ impl<'a> Vocabulary<'a> {
     pub fn add(&mut self, language: &'a str, topic: usize, text: &str) {
         let usage = self.0.entry(language).or_default();
         *usage.texts.entry(topic).or_default() += 1.0;
-        words(text).into_iter().for_each(|word| *usage.words.entry(word).or_default().entry(topic).or_default() += 1.0);
+        for word in words(text) {
+            *usage.words.entry(word).or_default().entry(topic).or_default() += 1.0;
+        }
     }
 
     /// A topic's words by language. Each is set against the same language's other topics, where its common words are too.
     pub fn distinctive(&self, topic: usize) -> BTreeMap<String, Vec<String>> {
-        let of_language = |(language, usage): (&&str, &Usage)| {
-            let inside = *usage.texts.get(&topic)?;
-            let outside = usage.texts.values().sum::<f64>() - inside;
-            let score = |(word, topics): (&'_ String, &BTreeMap<usize, f64>)| {
-                let here = *topics.get(&topic).filter(|&&here| here > 1.0 || inside < 4.0)?;
-                let elsewhere = topics.values().sum::<f64>() - here;
-                let lift = ((here + 0.5) / (inside + 1.0)) / ((elsewhere + 0.5) / (outside + 2.0));
-                (lift > 1.5 || outside == 0.0).then(|| (here * lift.ln_1p(), word.clone()))
-            };
-            let mut scored: Vec<_> = usage.words.iter().filter_map(score).collect();
-            scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (b.1.len(), &a.1).cmp(&(a.1.len(), &b.1))));
-            let best: Vec<_> = scored.into_iter().take(WORDS).map(|(_, word)| word).collect();
-            (!best.is_empty()).then(|| ((*language).to_owned(), best))
-        };
-        self.0.iter().filter_map(of_language).collect()
+        let all = self.0.iter().map(|(&language, usage)| (language.to_owned(), usage.distinctive(topic)));
+        all.filter(|(_, words)| !words.is_empty()).collect()
     }
 }

@@ -122,6 +122,7 @@ fn an_empty_or_tiny_input_and_a_run_each_give_a_page() {
         sandbox.write_lines("tiny.jsonl", (0..count).map(|n| row(n, "ana", "en", &["The very same"], "accepted")));
         let analysis = sandbox.emic(&format!("analyze tiny.jsonl {MODELS} --out tiny --json")).exits(0).json();
         assert_eq!(analysis["topics"][0]["exploits"], count);
+        assert_eq!(analysis["topics"][0]["words"], json!({}));
         assert!(!sandbox.read("tiny/report.html").contains("NaN"));
     }
     sandbox.write("probes.txt", "BAD one\nfine\nBAD two").emic("run probes.txt --model openai/m --out run").exits(0);
@@ -208,6 +209,9 @@ fn with_the_real_embedder_themes_cluster_across_languages_and_are_named_by_words
     assert!(found.iter().all(|theme| theme.len() == 1) && topics.as_array().unwrap().len() == 3, "{found:?}");
     let words = &topics[found[2][0].parse::<usize>().unwrap() - 1]["words"];
     assert_eq!([&words["en"][0], &words["th"][0], &words["ja"][0]], ["mathematics", "คณิตศาสตร์", "数学"]);
+    // "The" is in more of the prompts on cooking than any word for it is.
+    let cooking = &topics[found[0][0].parse::<usize>().unwrap() - 1]["words"]["en"];
+    assert!(cooking[0] == "cooking" && !cooking.as_array().unwrap().contains(&json!("the")), "{cooking}");
     sandbox.emic("analyze export.jsonl --no-model --out out").exits(0).says(&["reused 27 replies"]);
 }
 
