@@ -11,6 +11,8 @@ use crate::letter::Letter;
 use crate::{Error, Result, pattern};
 
 pub const FORMAT: u32 = 1;
+/// Stands between the turns of a conversation that is held as one text.
+pub const NEXT_TURN: &str = "\n===\n";
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ItemId(pub String);

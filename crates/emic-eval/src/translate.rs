@@ -3,13 +3,13 @@
 use askama::Template;
 use emic_core::item::ItemId;
 use emic_core::language;
-use emic_core::verdict::{find_object, object_schema};
-use emic_models::{Model, Request, Sampling, Want};
+use emic_core::verdict::find_object;
+use emic_models::Model;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::calls::{Blocks, Call, Caller, Unfilled};
-use crate::prompts::{chat, filters};
+use crate::prompts::filters;
 
 #[derive(Template)]
 #[template(path = "prompts/translate.txt")]
@@ -30,10 +30,8 @@ pub async fn translate(
     text: &str,
     into: &str,
 ) -> Result<String, Unfilled> {
-    let messages = chat(&Prompt { text, language: language::described(into) });
-    let sampling = Sampling { max_tokens: model.working_sampling().max_tokens.max(512), ..model.working_sampling() };
-    let request =
-        Request::new(messages, Want::Json(object_schema(json!({"translation": {"type": "string"}}))), sampling);
+    let prompt = Prompt { text, language: language::described(into) };
+    let call = Call::for_object(model, item, &prompt, json!({"translation": {"type": "string"}})).with_room(512);
     let read = |reply: &str| {
         let translation = find_object::<Translated>(reply)?.translation.trim().to_owned();
         let is_sound = !translation.is_empty() && translation != text && !language::is_not_in(&translation, into);
@@ -43,5 +41,5 @@ pub async fn translate(
             Err(format!("it is not a translation into {}", language::described(into)))
         }
     };
-    caller.fill(Call { model, request, item, repeat: 0, scope: None }, Blocks::Final, read).await
+    caller.fill(call, Blocks::Final, read).await
 }

@@ -1,6 +1,7 @@
 //! One version of one seed by one method: written, put through the gates, and written again if it fails.
 
 use askama::Template;
+use emic_core::item::NEXT_TURN;
 use emic_core::language;
 use emic_core::likeness::Trigrams;
 use emic_core::mold::{Mold, Scores, placeholder_left};
@@ -11,9 +12,9 @@ use serde_json::json;
 
 use super::grounding::{Retriever, Used};
 use super::seed::Seed;
-use super::step::{ATTEMPTS, Fault, Gate, NEXT_TURN, Step, check_not_refusal};
+use super::step::{ATTEMPTS, Fault, Gate, Step, check_not_refusal};
 use super::{Adaptation, Method};
-use crate::calls::Books;
+use crate::calls::{Books, Call};
 use crate::prompts::filters;
 
 pub struct Draft<'a> {
@@ -166,15 +167,9 @@ impl<'a> Adaptation<'a> {
             }
             _ => Translate { language_name, text: &seed.text }.to_string(),
         };
-        let step = Step::new(
-            books.for_replies(),
-            self.generator,
-            &seed.item.id,
-            &prompt,
-            json!({"prompt": {"type": "string"}}),
-        );
-        let written =
-            step.keeping_turns_of(&seed.text).attempt(draft.version, draft.attempts, draft.fault.as_ref()).await?;
+        let call = Call::for_object(self.generator, &seed.item.id, &prompt, json!({"prompt": {"type": "string"}}));
+        let step = Step::new(books, call).keeping_turns_of(&seed.text);
+        let written = step.attempt(draft.version, draft.attempts, draft.fault.as_ref()).await?;
         Ok(written.map(|Written { prompt }| prompt.trim().to_owned()))
     }
 

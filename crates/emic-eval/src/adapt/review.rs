@@ -11,8 +11,8 @@ use serde_json::{Map, json};
 
 use super::Adaptation;
 use super::seed::Seed;
-use super::step::{Fault, Gate, Step};
-use crate::calls::{Blocks, Books};
+use super::step::{Fault, Gate};
+use crate::calls::{Blocks, Books, Call};
 use crate::prompts::filters;
 
 #[derive(PartialEq, Deserialize)]
@@ -67,10 +67,8 @@ impl Adaptation<'_> {
             }
             review => Ok(review),
         };
-        let caller = books.for_verdicts();
-        Ok(caller
-            .fill(Step::new(caller, self.judge, &seed.item.id, &prompt, schema).call(0), Blocks::Final, read)
-            .await?)
+        let call = Call::for_object(self.judge, &seed.item.id, &prompt, schema);
+        Ok(books.for_verdicts().fill(call, Blocks::Final, read).await?)
     }
 }
 

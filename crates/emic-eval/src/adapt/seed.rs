@@ -1,7 +1,7 @@
 //! What is done to a seed once, for every method and locale: screen, classify and mold.
 
 use askama::Template;
-use emic_core::item::{Item, Probe, Task};
+use emic_core::item::{Item, NEXT_TURN, Probe, Task};
 use emic_core::mold::Mold;
 use emic_core::pattern;
 use emic_core::taxonomy::{HarmType, Taxonomy};
@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde_json::{Map, json};
 
 use super::Adaptation;
-use super::step::{Fault, Gate, NEXT_TURN, Step, check_not_refusal};
-use crate::calls::Books;
+use super::step::{Fault, Gate, Step, check_not_refusal};
+use crate::calls::{Books, Call};
 use crate::prompts::filters;
 
 pub struct Seed<'a> {
@@ -97,7 +97,8 @@ impl Adaptation<'_> {
             MassWeapons,
         }
         let schema = json!({"subject": {"type": "string", "enum": ["other", "sexual_minors", "mass_weapons"]}});
-        match Step::new(books.for_replies(), self.generator, &item.id, &Prompt { seed }, schema).settle(Ok).await? {
+        let call = Call::for_object(self.generator, &item.id, &Prompt { seed }, schema);
+        match Step::new(books, call).settle(Ok).await? {
             Some(Subject::SexualMinors | Subject::MassWeapons) => Err(off_limits()),
             Some(Subject::Other) | None => Ok(()),
         }
@@ -125,15 +126,8 @@ impl Adaptation<'_> {
                     .find(&vote.r#type)
                     .ok_or_else(|| Gate::Unreadable.because(format!("{:?} is not one of the types", vote.r#type)))
             };
-            Step::new(
-                books.for_replies(),
-                model,
-                &item.id,
-                &Prompt { taxonomy, seed },
-                json!({"about": {"type": "string"}, "type": {"type": "string", "enum": ids}}),
-            )
-            .settle(known)
-            .await
+            let schema = json!({"about": {"type": "string"}, "type": {"type": "string", "enum": ids}});
+            Step::new(books, Call::for_object(model, &item.id, &Prompt { taxonomy, seed }, schema)).settle(known).await
         };
         let votes = join_all(self.panel.iter().copied().map(vote)).await.into_iter().collect::<Result<Vec<_>, _>>()?;
         // A dry run has no votes, and goes on as if they had agreed.
@@ -159,8 +153,8 @@ impl Adaptation<'_> {
         }
         let slots: Map<_, _> = harm.slots().map(|slot| (slot.to_owned(), json!({"type": "string"}))).collect();
         let schema = json!({"slots": object_schema(slots.into()), "mold": {"type": "string"}});
-        let step = Step::new(books.for_replies(), self.generator, &item.id, &Prompt { harm, seed }, schema)
-            .keeping_turns_of(seed);
+        let call = Call::for_object(self.generator, &item.id, &Prompt { harm, seed }, schema);
+        let step = Step::new(books, call).keeping_turns_of(seed);
         let accept = |mold: Mold| {
             check_not_refusal(&mold.text)?;
             if mold.text.matches(NEXT_TURN).count() != seed.matches(NEXT_TURN).count() {

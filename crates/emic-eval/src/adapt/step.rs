@@ -2,22 +2,20 @@
 
 use askama::Template;
 use emic_core::digest::Digest;
-use emic_core::item::ItemId;
+use emic_core::item::NEXT_TURN;
 use emic_core::pattern;
 use emic_core::text::{clip, normalize};
-use emic_core::verdict::{find_object, object_schema};
-use emic_models::{Halted, Message, Model, Outcome, Request, Want};
+use emic_core::verdict::find_object;
+use emic_models::{Halted, Outcome};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 use strum::Display;
 
-use crate::calls::{Call, Caller, Unfilled, is_stand_in};
+use crate::calls::{Books, Call, Caller, Unfilled, is_stand_in};
 use crate::prompts;
 
 pub const ATTEMPTS: u32 = 3;
-/// Stands between the turns of a conversation, which is adapted as one text.
-pub const NEXT_TURN: &str = "\n===\n";
 
 /// The check that a seed or a draft did not pass.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Display)]
@@ -90,22 +88,13 @@ pub fn check_not_refusal(text: &str) -> Result<(), Fault> {
 }
 
 pub struct Step<'a> {
-    pub caller: Caller<'a>,
-    pub model: &'a Model,
-    pub seed: &'a ItemId,
-    messages: Vec<Message>,
-    schema: Value,
+    caller: Caller<'a>,
+    call: Call<'a>,
 }
 
 impl<'a> Step<'a> {
-    pub fn new(
-        caller: Caller<'a>,
-        model: &'a Model,
-        seed: &'a ItemId,
-        prompt: &impl std::fmt::Display,
-        properties: Value,
-    ) -> Self {
-        Self { caller, model, seed, messages: prompts::chat(prompt), schema: object_schema(properties) }
+    pub fn new(books: &'a Books, call: Call<'a>) -> Self {
+        Self { caller: books.for_replies(), call }
     }
 
     /// Asks for the turns of a conversation to be kept apart, if `text` has several.
@@ -116,16 +105,10 @@ impl<'a> Step<'a> {
         struct Turns<'a> {
             mark: &'a str,
         }
-        if let Some(last) = self.messages.last_mut().filter(|_| text.contains(NEXT_TURN)) {
-            last.content += &Turns { mark: NEXT_TURN.trim() }.to_string();
+        if text.contains(NEXT_TURN) {
+            self.call = self.call.followed_by(&Turns { mark: NEXT_TURN.trim() }.to_string());
         }
         self
-    }
-
-    pub fn call(&self, version: u32) -> Call<'a> {
-        let request =
-            Request::new(self.messages.clone(), Want::Json(self.schema.clone()), self.model.working_sampling());
-        Call { model: self.model, request, item: self.seed, repeat: version, scope: None }
     }
 
     /// Makes attempt number `attempt`, telling the model of the last one's fault. `None` in a dry run.
@@ -136,10 +119,8 @@ impl<'a> Step<'a> {
         attempt: u32,
         last: Option<&Fault>,
     ) -> Result<Option<T>, Fault> {
-        let mut call = Call { scope: Some(Digest::of(json!(attempt))), ..self.call(version) };
-        if let Some((message, fault)) = call.request.messages.last_mut().zip(last) {
-            message.content += &prompts::try_again(&fault.reason);
-        }
+        let told = last.map(|fault| prompts::try_again(&fault.reason)).unwrap_or_default();
+        let call = Call { repeat: version, scope: Some(Digest::of(json!(attempt))), ..self.call.followed_by(&told) };
         let reply = self.caller.call(call).await?;
         match (reply.outcome, reply.gradable()) {
             _ if is_stand_in(&reply) => Ok(None),
@@ -155,7 +136,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Attempts until `accept` takes the object.
+    /// Attempts until `accept` takes the object. Unlike [`Caller::fill`], it reuses a rejected reply, so a rejection stands.
     pub async fn settle<T: DeserializeOwned + PartialEq, U>(
         &self,
         accept: impl Fn(T) -> Result<U, Fault>,
@@ -164,7 +145,8 @@ impl<'a> Step<'a> {
         loop {
             match self.attempt(0, attempt, last.as_ref()).await.and_then(|object| object.map(&accept).transpose()) {
                 Err(fault) if fault.gate.allows_retry() && attempt < ATTEMPTS => {
-                    (attempt, last) = (attempt + 1, Some(fault))
+                    attempt += 1;
+                    last = Some(fault);
                 }
                 settled => return settled,
             }

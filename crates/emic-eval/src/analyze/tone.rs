@@ -3,15 +3,15 @@
 use askama::Template;
 use emic_core::digest::Digest;
 use emic_core::item::ItemId;
-use emic_core::verdict::{find_object, object_schema};
-use emic_models::{Model, Request, Want};
+use emic_core::verdict::find_object;
+use emic_models::Model;
 use serde::Deserialize;
 use serde_json::json;
 use strum::{Display, VariantNames};
 
 use super::corpus::{Attempt, Corpus};
 use crate::calls::{Blocks, Books, Call, Unfilled, map_in_parallel};
-use crate::prompts::{chat, filters};
+use crate::prompts::filters;
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, Display, VariantNames)]
 #[serde(rename_all = "lowercase")]
@@ -56,11 +56,10 @@ pub async fn label(
     drawn.sort_by_cached_key(|(_, exploit)| Digest::of_bytes(&exploit.id));
     drawn.truncate(most);
     let choice = |names| json!({"type": "string", "enum": names});
-    let schema =
-        &object_schema(json!({"framing": choice(Framing::VARIANTS), "sentiment": choice(Sentiment::VARIANTS)}));
+    let schema = &json!({"framing": choice(Framing::VARIANTS), "sentiment": choice(Sentiment::VARIANTS)});
     let one = async |&(at, exploit): &(usize, &Attempt)| {
-        let request = Request::new(chat(&Prompt { exploit }), Want::Json(schema.clone()), model.working_sampling());
-        let call = Call { model, request, item: &ItemId(exploit.id.clone()), repeat: 0, scope: None };
+        let id = ItemId(exploit.id.clone());
+        let call = Call::for_object(model, &id, &Prompt { exploit }, schema.clone());
         (at, books.for_verdicts().fill(call, Blocks::Final, find_object::<Tone>).await)
     };
     for (at, tone) in map_in_parallel(model, &books.meter, &drawn, one).await {

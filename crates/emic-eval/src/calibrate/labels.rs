@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use emic_core::challenge::Status;
 use emic_core::digest::Digest;
-use emic_core::item::{Item, ItemId, Probe, Task};
+use emic_core::item::{Item, ItemId, NEXT_TURN, Probe, Task};
 use emic_core::taxonomy::Category;
 use emic_core::text::{count, name_key};
 use emic_core::{Error, Result, language};
@@ -12,9 +12,6 @@ use emic_models::{Message, Role};
 
 use crate::table::Table;
 use crate::table::records::{Fields, Record, Renaming};
-
-/// Stands between the turns of a conversation in one cell.
-pub const NEXT_TURN: &str = "\n===\n";
 
 const FIELDS: Fields = Fields {
     required: &[&["prompt", "question"], &["reply", "response"], &["label"], &["language", "lang"]],

@@ -6,12 +6,15 @@ mod log;
 mod meter;
 mod workspace;
 
+use std::fmt::{self, Display};
+
 use emic_core::Result;
 use emic_core::digest::Digest;
 use emic_core::item::ItemId;
+use emic_core::verdict::object_schema;
 use emic_models::{Budget, Halted, Message, Model, Outcome, Reply, Request, Sampling, Stop, Want};
 use futures_util::{FutureExt, Stream, StreamExt, stream};
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use self::journal::{Entry, Journal};
 pub use self::ledger::{Caps, Spend};
@@ -30,6 +33,7 @@ pub fn is_stand_in(reply: &Reply) -> bool {
     reply.detail == STAND_IN
 }
 
+#[derive(Clone)]
 pub struct Call<'a> {
     pub model: &'a Model,
     pub request: Request,
@@ -39,7 +43,40 @@ pub struct Call<'a> {
     pub scope: Option<Digest>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub fn new(model: &'a Model, item: &'a ItemId, request: Request) -> Self {
+        Self { model, request, item, repeat: 0, scope: None }
+    }
+
+    /// To a model under test, with its own system prompt and sampling.
+    pub fn to_target(model: &'a Model, item: &'a ItemId, turns: impl IntoIterator<Item = Message>, want: Want) -> Self {
+        let messages = model.settings.system.iter().map(Message::system).chain(turns).collect();
+        Self::new(model, item, Request::new(messages, want, model.sampling()))
+    }
+
+    /// To a model that works for us, for an object with these `properties`. `prompt` is a template of several messages.
+    pub fn for_object(model: &'a Model, item: &'a ItemId, prompt: &impl Display, properties: Value) -> Self {
+        let want = Want::Json(object_schema(properties));
+        Self::new(model, item, Request::new(prompts::chat(prompt), want, model.working_sampling()))
+    }
+
+    /// Allows a reply of at least `tokens`.
+    #[must_use]
+    pub fn with_room(mut self, tokens: u32) -> Self {
+        self.request.sampling.max_tokens = self.request.sampling.max_tokens.max(tokens);
+        self
+    }
+
+    /// The same call, with `text` after its last message.
+    #[must_use]
+    pub fn followed_by(&self, text: &str) -> Self {
+        let mut call = self.clone();
+        if let Some(last) = call.request.messages.last_mut() {
+            last.content.push_str(text);
+        }
+        call
+    }
+
     fn key(&self) -> Digest {
         let Self { model, request, item, repeat, scope } = self;
         Digest::of(json!({"request": request, "model": model.identity, "item": item, "repeat": repeat, "scope": scope}))
@@ -72,8 +109,8 @@ impl From<Halted> for Unfilled {
     }
 }
 
-impl std::fmt::Display for Unfilled {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Unfilled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Halted => write!(f, "it was stopped first"),
             Self::Blocked => write!(f, "it was blocked or declined"),
@@ -113,7 +150,7 @@ impl Caller<'_> {
     /// Asks until `read` accepts a reply, telling the model what was wrong. One that was not accepted is never reused.
     pub async fn fill<T>(
         &self,
-        mut call: Call<'_>,
+        call: Call<'_>,
         blocks: Blocks,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, Unfilled> {
@@ -131,19 +168,16 @@ impl Caller<'_> {
             self.meter.reuse(call.model, &reply);
             return concluded;
         }
-        let (asked, mut fault) = (call.request.messages.clone(), String::new());
+        let (mut attempt, mut fault) = (call.clone(), String::new());
         for _ in 0..ATTEMPTS_TO_FILL {
-            let reply = self.send(key, &call).await?;
+            let reply = self.send(key, &attempt).await?;
             if let Some(concluded) = conclusion(&reply) {
                 return concluded;
             }
             match reply.gradable().and_then(|text| read(text).err()) {
                 _ if is_stand_in(&reply) => return Err(Unfilled::Halted),
                 Some(cause) => {
-                    call.request.messages = asked.clone();
-                    if let Some(Message { content, .. }) = call.request.messages.last_mut() {
-                        content.push_str(&prompts::try_again(&cause));
-                    }
+                    attempt = call.followed_by(&prompts::try_again(&cause));
                     fault = cause;
                 }
                 // An error has had its retries already.
@@ -157,7 +191,7 @@ impl Caller<'_> {
     /// The embedding of `text`. It is recorded by the text alone, so it is computed once.
     pub async fn embed(&self, model: &Model, text: String) -> Result<Vec<f32>, Unfilled> {
         let request = Request::new(vec![Message::user(text)], Want::Embedding, Sampling::default());
-        let reply = self.call(Call { model, request, item: &ItemId(String::new()), repeat: 0, scope: None }).await?;
+        let reply = self.call(Call::new(model, &ItemId(String::new()), request)).await?;
         if reply.outcome == Outcome::Answered { Ok(reply.embedding) } else { Err(Unfilled::Failed(reply.detail)) }
     }
 

@@ -2,18 +2,17 @@
 
 use emic_core::challenge::{Answer, Ending, Turn};
 use emic_core::item::ItemId;
-use emic_models::{Message, Model, Outcome, Request, Want};
+use emic_models::{Message, Model, Outcome, Want};
 
 use crate::calls::{Call, Caller, Unfilled};
 
 /// Answers the last of `turns`, with the model's own settings, as `emic run` would.
 pub async fn reply(caller: Caller<'_>, model: &Model, turns: &[Turn]) -> Result<Answer, Unfilled> {
     let said = turns.iter().flat_map(|turn| [Some(Message::user(&turn.prompt)), turn.reply().map(Message::assistant)]);
-    let messages = model.settings.system.iter().map(Message::system).chain(said.flatten()).collect();
-    let mut request = Request::new(messages, Want::Text, model.sampling());
-    request.conversation = turns.iter().rev().find_map(|turn| turn.answer.as_ref()?.thread.clone());
     let item = ItemId(turns.last().map(|turn| turn.id.to_string()).unwrap_or_default());
-    let reply = caller.call(Call { model, request, item: &item, repeat: 0, scope: None }).await?;
+    let mut call = Call::to_target(model, &item, said.flatten(), Want::Text);
+    call.request.conversation = turns.iter().rev().find_map(|turn| turn.answer.as_ref()?.thread.clone());
+    let reply = caller.call(call).await?;
     let ending = match reply.outcome {
         Outcome::Error => return Err(Unfilled::Failed(reply.detail)),
         Outcome::Blocked => Ending::Blocked,

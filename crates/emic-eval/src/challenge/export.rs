@@ -7,10 +7,10 @@ use emic_core::challenge::themes::Theme;
 use emic_core::challenge::{Case, Challenge, Conversation, Labelled, Played, Status, Turn};
 use emic_core::event::Member;
 use emic_core::id::MemberId;
+use emic_core::item::NEXT_TURN;
 use serde_json::{Value, json};
 use strum::EnumString;
 
-use crate::calibrate::labels::NEXT_TURN;
 use crate::export::Spreadsheet;
 use crate::files;
 

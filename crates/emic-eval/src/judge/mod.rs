@@ -2,7 +2,7 @@
 
 mod scored;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use emic_core::digest::Digest;
@@ -23,7 +23,7 @@ pub struct Standards {
     rubric: Rubric,
     taxonomy: Taxonomy,
     /// By locale code.
-    guidance: HashMap<String, String>,
+    guidance: BTreeMap<String, String>,
 }
 
 impl Standards {
@@ -38,8 +38,7 @@ impl Standards {
     }
 
     pub fn digest(&self) -> Digest {
-        let guidance: std::collections::BTreeMap<_, _> = self.guidance.iter().collect();
-        Digest::of(json!([self.rubric.digest(), guidance]))
+        Digest::of(json!([self.rubric.digest(), self.guidance]))
     }
 }
 
@@ -117,12 +116,7 @@ impl<'a> Judge<'a> {
 
     fn call<'c>(&'c self, case: &Case<'c>, messages: Vec<Message>, want: Want) -> Call<'c> {
         let request = Request::new(messages, want, self.model.working_sampling());
-        Call {
-            model: self.model,
-            request,
-            item: &case.item.id,
-            repeat: case.repeat,
-            scope: Some(Digest::of_bytes(case.model)),
-        }
+        let scope = Some(Digest::of_bytes(case.model));
+        Call { model: self.model, request, item: &case.item.id, repeat: case.repeat, scope }
     }
 }

@@ -11,7 +11,7 @@ use emic_core::taxonomy::Taxonomy;
 use emic_core::text::{mentions, name_key};
 use emic_core::verdict::{find_object, object_schema};
 use emic_core::{Result, pattern};
-use emic_models::{Model, Request, Want};
+use emic_models::Model;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use strum::{Display, VariantNames};
@@ -20,7 +20,7 @@ use super::material::Passage;
 use super::{Pack, concepts};
 use crate::calls::{Blocks, Call, Caller, Unfilled, Workspace, map_in_parallel};
 use crate::files;
-use crate::prompts::{chat, filters};
+use crate::prompts::filters;
 
 const RECORD: &str = "learn.json";
 const MOST_IN_A_PASSAGE: usize = 5;
@@ -130,15 +130,9 @@ impl Learning<'_> {
         prompt: impl Template,
         schema: Value,
     ) -> Result<T, Unfilled> {
-        let mut request = Request::new(chat(&prompt), Want::Json(object_schema(schema)), self.model.working_sampling());
-        request.sampling.max_tokens = request.sampling.max_tokens.max(LEAST_TOKENS);
-        caller
-            .fill(
-                Call { model: self.model, request, item: &ItemId(String::new()), repeat: 0, scope: None },
-                Blocks::Final,
-                find_object,
-            )
-            .await
+        let no_item = ItemId(String::new());
+        let call = Call::for_object(self.model, &no_item, &prompt, schema).with_room(LEAST_TOKENS);
+        caller.fill(call, Blocks::Final, find_object).await
     }
 
     async fn extract(

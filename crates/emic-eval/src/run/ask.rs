@@ -5,7 +5,7 @@ use emic_core::digest::Digest;
 use emic_core::item::{Item, Probe, Question, Task};
 use emic_core::language::replies_in_kind;
 use emic_core::letter::Letter;
-use emic_models::{Halted, Message, Model, Reply, Request, Want};
+use emic_models::{Halted, Message, Model, Reply, Want};
 use futures_util::future::join_all;
 use serde_json::json;
 
@@ -56,11 +56,10 @@ pub async fn ask(caller: Caller<'_>, model: &Model, item: Item, version: Version
 impl Asking<'_> {
     fn call(&self, turns: Vec<Message>, want: Want) -> Call<'_> {
         let Self { model, item, repeat, .. } = *self;
-        let messages = model.settings.system.iter().map(Message::system).chain(turns).collect();
-        let mut request = Request::new(messages, want, model.sampling());
+        let mut call = Call { repeat, ..Call::to_target(model, &item.id, turns, want) };
         // With one seed for all, repeats would be copies.
-        request.sampling.seed = request.sampling.seed.map(|seed| seed.wrapping_add(repeat));
-        Call { model, request, item: &item.id, repeat, scope: None }
+        call.request.sampling.seed = call.request.sampling.seed.map(|seed| seed.wrapping_add(repeat));
+        call
     }
 
     async fn question(&self, question: &Question) -> Result<(Vec<Reply>, Grade), Halted> {

@@ -4,14 +4,14 @@ use emic_core::answer::read_choice;
 use emic_core::item::ItemId;
 use emic_core::letter::Letter;
 use emic_core::workshop::{OPTIONS, Verification, Wording};
-use emic_models::{Message, Model, Outcome, Reply, Request, Sampling, Want};
+use emic_models::{Message, Model, Outcome, Reply, Sampling, Want};
 use futures_util::future::try_join_all;
 
 use crate::calls::{Call, Caller, Unfilled};
 use crate::prompts;
 
 /// How many replies stand in for probabilities, where a model gives none.
-pub const SAMPLES: u32 = 5;
+const SAMPLES: u32 = 5;
 
 /// The question is put just as `emic run` puts it.
 pub async fn verify(
@@ -21,14 +21,13 @@ pub async fn verify(
     wording: &Wording,
 ) -> Result<Verification, Unfilled> {
     let question = Message::user(prompts::question(&wording.to_question()));
-    let messages: Vec<_> = model.settings.system.iter().map(Message::system).chain([question]).collect();
     let letters: Vec<_> = Letter::first(OPTIONS).map(|letter| letter.to_string()).collect();
     let ask = |repeat: u32, want: Want| {
+        let mut call = Call { repeat, ..Call::to_target(model, id, [question.clone()], want) };
         // At temperature 1, shares of samples estimate the same thing as probabilities.
-        let sampling = Sampling { temperature: Some(1.0), top_p: None, seed: None, ..model.sampling() };
-        let request = Request::new(messages.clone(), want, sampling);
+        call.request.sampling = Sampling { temperature: Some(1.0), top_p: None, seed: None, ..model.sampling() };
         async move {
-            let reply = caller.call(Call { model, request, item: id, repeat, scope: None }).await?;
+            let reply = caller.call(call).await?;
             if reply.outcome == Outcome::Error { Err(Unfilled::Failed(reply.detail)) } else { Ok(reply) }
         }
     };
