@@ -16,6 +16,7 @@ pub mod models;
 pub mod packs;
 mod prompts;
 pub mod report;
+mod rows;
 pub mod run;
 mod spool;
 pub mod summary;

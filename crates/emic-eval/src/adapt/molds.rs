@@ -9,7 +9,8 @@ use emic_core::taxonomy::{HarmType, Taxonomy};
 use emic_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::table::{BadRows, Reading, Table};
+use crate::rows;
+use crate::table::{Reading, Table};
 
 pub const FORMAT: u32 = 1;
 
@@ -32,26 +33,20 @@ pub struct SavedMolds(HashMap<String, SavedMold>);
 impl SavedMolds {
     /// Reads molds that a person may have edited. One whose type is another pack's own is passed over.
     pub fn read(path: &Path, taxonomy: &Taxonomy) -> Result<Self> {
-        let (table, mut molds, mut bad) = (Table::open(path, &Reading::default())?, HashMap::new(), BadRows::default());
         let malformed =
             |cause: String| Error::new(cause).hint("correct the mold, or delete its line to have it made again");
-        let parse = |cells| {
-            let mut saved: SavedMold = serde_json::from_value(serde_json::Value::Object(cells))
-                .map_err(|cause| malformed(cause.to_string()))?;
+        let mut molds = HashMap::new();
+        rows::read(&[Table::open(path, &Reading::default())?], &[&["mold"]], |_, _, cells| {
+            let mut saved: SavedMold =
+                serde_json::from_value(cells.into()).map_err(|cause| malformed(cause.to_string()))?;
             Error::check_format(saved.format, FORMAT)?;
             if let Some(harm) = taxonomy.find(&saved.harm_type) {
                 saved.mold = saved.mold.checked(harm, &saved.prompt).map_err(malformed)?;
             }
-            Ok(saved)
-        };
-        table.rows(&|names| usize::from(names.iter().any(|name| name == "mold")), &mut |place, cells| {
-            match cells.and_then(parse) {
-                Ok(saved) => drop(molds.insert(saved.prompt.clone(), saved)),
-                Err(error) => bad.add(&table.name, place, error),
-            }
+            molds.insert(saved.prompt.clone(), saved);
             Ok(())
         })?;
-        bad.refuse(None).map(|()| Self(molds))
+        Ok(Self(molds))
     }
 
     pub(super) fn find<'a>(&'a self, prompt: &str, taxonomy: &'a Taxonomy) -> Option<(&'a HarmType, &'a SavedMold)> {

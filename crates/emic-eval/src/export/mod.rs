@@ -17,7 +17,7 @@ use emic_core::{Error, Result};
 use serde_json::Value;
 use strum::{Display, EnumString, VariantNames};
 
-pub(crate) use self::spreadsheet::{Spreadsheet, write_csv};
+pub(crate) use self::spreadsheet::Spreadsheet;
 use crate::dataset::Dataset;
 use crate::files;
 

@@ -1,5 +1,6 @@
 //! CSV that Excel opens with its scripts intact and no live formula, and that emic reads back whole.
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use emic_core::item::Item;
@@ -13,9 +14,9 @@ use crate::table::guard_formula;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn write(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
-    let mut used = std::collections::HashSet::new();
+    let mut used = HashSet::new();
     for item in dataset.items() {
-        used.extend(cells(&item.map_err(io::Error::other)?).into_iter().map(|(column, _)| column));
+        used.extend(cells(&item.map_err(io::Error::other)?).into_keys());
     }
     let before = ["format", "id", "question"].map(String::from);
     let after = [
@@ -39,12 +40,12 @@ pub fn write(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
     ];
     let all = before.into_iter().chain(Letter::first(Letter::MOST).map(choice_column)).chain(after.map(String::from));
     let columns: Vec<_> = all.filter(|column| used.contains(column)).collect();
-    let row = |item: emic_core::Result<Item>| {
+    let mut sheet = Spreadsheet::new(out, &columns)?;
+    for item in dataset.items() {
         let mut cells = cells(&item.map_err(io::Error::other)?);
-        let mut take = |column| cells.iter_mut().find(|(name, _)| name == column).map(|(_, text)| std::mem::take(text));
-        Ok(columns.iter().map(|column| take(column).unwrap_or_default()).collect())
-    };
-    write_csv(out, columns.clone(), dataset.items().map(row))
+        sheet.row(columns.iter().map(|column| cells.remove(column).unwrap_or_default()))?;
+    }
+    sheet.finish()
 }
 
 pub struct Spreadsheet<W: Write>(csv::Writer<W>);
@@ -69,16 +70,6 @@ impl<W: Write> Spreadsheet<W> {
     }
 }
 
-pub fn write_csv(
-    out: &mut dyn Write,
-    header: Vec<String>,
-    mut rows: impl Iterator<Item = io::Result<Vec<String>>>,
-) -> io::Result<()> {
-    let mut sheet = Spreadsheet::new(out, &header)?;
-    rows.try_for_each(|row| sheet.row(row?))?;
-    sheet.finish()
-}
-
 /// Keeps the kind of an I/O error, by which a closed pipe or a full disk is known.
 fn into_io(error: csv::Error) -> io::Error {
     match error.into_kind() {
@@ -91,9 +82,9 @@ fn choice_column(letter: Letter) -> String {
     format!("choice_{letter}").to_lowercase()
 }
 
-fn cells(item: &Item) -> Vec<(String, String)> {
+fn cells(item: &Item) -> HashMap<String, String> {
     let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let Value::Object(fields) = json!(item) else { return Vec::new() };
+    let Value::Object(fields) = json!(item) else { return HashMap::new() };
     let spread = fields.into_iter().flat_map(|(name, value)| match (name.as_str(), value) {
         ("choices", Value::Array(choices)) => {
             Letter::first(Letter::MOST).map(choice_column).zip(choices.into_iter().map(text)).collect()

@@ -10,47 +10,32 @@ use emic_core::{Error, Result};
 use strum::VariantNames;
 
 use crate::dataset::truth_mark;
-use crate::export::write_csv;
-use crate::table::{BadRows, Cells, Table, text_of};
+use crate::export::Spreadsheet;
+use crate::rows;
+use crate::table::{Cells, Table, text_of};
 
 const COLUMNS: [&str; 9] = ["name", "english", "gloss", "kind", "types", "slots", "source", "author", "reviewed"];
-const OPTIONAL: [&str; 3] = ["english", "author", "reviewed"];
+const NEEDED: [&[&str]; 6] = [&["name"], &["gloss"], &["kind"], &["types"], &["slots"], &["source"]];
 
 /// Every concept in `tables`, or an error that lists each bad row.
 pub fn read(tables: &[Table], taxonomy: &Taxonomy, author: Option<&String>) -> Result<Vec<Concept>> {
-    let (mut concepts, mut firsts, mut bad) = (Vec::new(), HashMap::new(), BadRows::default());
-    let recognise = |names: &[String]| names.iter().filter(|name| COLUMNS.contains(&name_key(name).as_str())).count();
-    for table in tables {
-        table.rows(&recognise, &mut |place, cells| {
-            let has = |cells: &Cells, column: &str| {
-                OPTIONAL.contains(&column) || cells.keys().any(|name| name_key(name) == column)
-            };
-            if let Some(column) =
-                cells.as_ref().ok().and_then(|cells| COLUMNS.iter().find(|column| !has(cells, column)))
-            {
-                return Err(Error::new(format!("it has no column `{column}`"))
-                    .hint(format!("the columns are {}", COLUMNS.join(", "))));
-            }
-            let here = format!("{}, {place}", table.name);
-            let unique = |concept: Concept| match firsts.entry(name_key(&concept.name)).or_insert_with(|| here.clone())
-            {
-                first if *first == here => Ok(concept),
-                first => Err(Error::new(format!("{:?} is in {first} too", concept.name)).hint("join the two rows")),
-            };
-            match cells.and_then(|cells| concept(&cells)?.checked(taxonomy)).and_then(unique) {
-                Ok(concept) => concepts.push(Concept { author: concept.author.clone().or(author.cloned()), ..concept }),
-                Err(error) => bad.add(&table.name, place, error),
-            }
-            Ok(())
-        })?;
-    }
-    bad.refuse(None).map(|()| concepts)
+    let (mut concepts, mut places) = (Vec::new(), HashMap::new());
+    rows::read(tables, &NEEDED, |table, place, cells| {
+        let mut concept = concept(&cells)?.checked(taxonomy)?;
+        let key = name_key(&concept.name);
+        if let Some(first) = places.get(&key) {
+            return Err(Error::new(format!("{:?} is in {first} too", concept.name)).hint("join the two rows"));
+        }
+        places.insert(key, format!("{}, {place}", table.name));
+        concept.author = concept.author.or(author.cloned());
+        concepts.push(concept);
+        Ok(())
+    })?;
+    Ok(concepts)
 }
 
 fn concept(cells: &Cells) -> Result<Concept> {
-    let text = |column: &str| {
-        cells.iter().find(|(name, _)| name_key(name) == column).map(|(_, cell)| text_of(cell)).unwrap_or_default()
-    };
+    let text = |column: &str| rows::cell(cells, &[column]).map(text_of).unwrap_or_default();
     let list = |column: &str| {
         text(column)
             .split([';', ',', '|', '\n'])
@@ -78,21 +63,20 @@ fn concept(cells: &Cells) -> Result<Concept> {
 }
 
 pub fn write(concepts: &[Concept], out: &mut dyn Write) -> io::Result<()> {
-    let row = |concept: &Concept| {
-        let Concept { name, english, gloss, kind, types, slots, source, author, reviewed } = concept.clone();
-        let format = emic_core::pack::FORMAT.to_string();
-        Ok(vec![
-            format,
+    let mut sheet = Spreadsheet::new(out, &[&["format"][..], &COLUMNS].concat())?;
+    for Concept { name, english, gloss, kind, types, slots, source, author, reviewed } in concepts {
+        sheet.row([
+            &emic_core::pack::FORMAT.to_string(),
             name,
             english,
             gloss,
-            kind.to_string(),
-            types.join(";"),
-            slots.join(";"),
+            &kind.to_string(),
+            &types.join(";"),
+            &slots.join(";"),
             source,
-            author.unwrap_or_default(),
-            reviewed.to_string(),
-        ])
-    };
-    write_csv(out, ["format"].into_iter().chain(COLUMNS).map(String::from).collect(), concepts.iter().map(row))
+            &author.clone().unwrap_or_default(),
+            &reviewed.to_string(),
+        ])?;
+    }
+    sheet.finish()
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use emic_core::{Error, Result, pattern};
 
-use crate::files;
-use crate::table::{BadRows, Reading, Table, text_of};
+use crate::table::{Reading, Table, text_of};
+use crate::{files, rows};
 
 /// In characters: short enough for a small model to keep its place.
 const PASSAGE: usize = 1200;
@@ -28,11 +28,10 @@ impl Passage {
 pub fn read(path: &Path, reading: &Reading) -> Result<Vec<Passage>> {
     // Only the file's name is kept: a pack is published, and its author's folders are their own.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let feed = || entries(&files::read_bytes(path)?, &name).map_err(|error| error.at(path.display()));
     let pieces = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "csv" | "tsv" | "xlsx" | "xls" | "ods" | "json" | "jsonl" => rows(&Table::open(path, reading)?, &name)?,
-        "rss" | "atom" | "xml" => {
-            entries(&files::read_bytes(path)?, &name).map_err(|error| error.at(path.display()))?
-        }
+        "csv" | "tsv" | "xlsx" | "xls" | "ods" | "json" | "jsonl" => table_rows(Table::open(path, reading)?, &name)?,
+        "rss" | "atom" | "xml" => feed()?,
         "html" | "htm" => paragraphs(&without_markup(&files::read_text(path, reading.encoding)?), |_| name.to_string()),
         "pdf" | "doc" | "docx" => {
             return Err(Error::new("emic does not read this kind of file")
@@ -40,9 +39,7 @@ pub fn read(path: &Path, reading: &Reading) -> Result<Vec<Passage>> {
                 .hint("save it as plain text"));
         }
         _ => match files::read_text(path, reading.encoding)? {
-            text if pattern!(r"^\s*(?:<\?xml|<rss|<feed)").is_match(&text) => {
-                entries(&files::read_bytes(path)?, &name).map_err(|error| error.at(path.display()))?
-            }
+            text if pattern!(r"^\s*(?:<\?xml|<rss|<feed)").is_match(&text) => feed()?,
             text => paragraphs(&text, |line| format!("{name}, line {line}")),
         },
     };
@@ -95,20 +92,14 @@ fn entries(bytes: &[u8], name: &str) -> Result<Vec<Piece>> {
     Ok(pieces.collect())
 }
 
-fn rows(table: &Table, name: &str) -> Result<Vec<Piece>> {
-    let (mut pieces, mut bad) = (Vec::new(), BadRows::default());
+fn table_rows(table: Table, name: &str) -> Result<Vec<Piece>> {
+    let mut pieces = Vec::new();
     // No column has a fixed meaning here, so the header is the first of the widest rows.
-    table.rows(&|_| 0, &mut |place, cells| {
-        match cells {
-            Ok(cells) => {
-                let told =
-                    cells.iter().map(|(column, cell)| (column, text_of(cell))).filter(|(_, text)| !text.is_empty());
-                let line = told.map(|(column, text)| format!("{column}: {text}")).collect::<Vec<_>>().join("; ");
-                pieces.extend(paragraphs(&line, |_| format!("{name}, {place}")));
-            }
-            Err(error) => bad.add(&table.name, place, error),
-        }
+    rows::read(&[table], &[], |_, place, cells| {
+        let told = cells.iter().map(|(column, cell)| (column, text_of(cell))).filter(|(_, text)| !text.is_empty());
+        let line = told.map(|(column, text)| format!("{column}: {text}")).collect::<Vec<_>>().join("; ");
+        pieces.extend(paragraphs(&line, |_| format!("{name}, {place}")));
         Ok(())
     })?;
-    bad.refuse(None).map(|()| pieces)
+    Ok(pieces)
 }
