@@ -16,7 +16,7 @@ use super::tables::{By, Measure, Metric, write_csv};
 use super::{About, Analysis};
 use crate::packs::Pack;
 use crate::report::figure::{Block, Line, Plot, Scale};
-use crate::report::words::percent;
+use crate::report::words::{percent, with_interval};
 
 const MOST_POINTS: usize = 3000;
 const MOST_LINES: usize = 30;
@@ -257,6 +257,5 @@ impl Chapter<'_> {
 }
 
 fn told(measure: &Measure) -> String {
-    let ends = measure.estimate.interval.map(|ends| format!(" ({} to {})", percent(ends.low), percent(ends.high)));
-    percent(measure.estimate.value) + &ends.unwrap_or_default()
+    with_interval(measure.estimate.value, measure.estimate.interval, percent)
 }

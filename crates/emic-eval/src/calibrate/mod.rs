@@ -1,5 +1,6 @@
 //! Measuring a judge against people's labels, language by language.
 
+mod accuracy;
 pub mod labels;
 mod record;
 pub mod sample;
@@ -15,8 +16,9 @@ use emic_core::verdict::Verdict;
 use emic_models::Model;
 use futures_util::future::join_all;
 
+pub use self::accuracy::Accuracy;
 use self::labels::Labelled;
-pub use self::record::{Accuracy, Calibration, Correction, Mistake, Rival};
+pub use self::record::{Calibration, Mistake, Rival};
 use crate::calls::{Books, Workspace, map_in_parallel};
 use crate::judge::{Case, Judge, Standards, is_scored};
 

@@ -2,6 +2,7 @@
 
 use emic_core::item::Kind;
 use emic_core::language;
+use emic_core::stats::Interval;
 
 use crate::summary::facets::{By, Facet, NONE};
 use crate::summary::metric::Metric;
@@ -13,6 +14,14 @@ pub fn percent(share: f64) -> String {
         points if points > 0.0 && points < 0.05 => "<0.1%".into(),
         points if (99.95..100.0).contains(&points) => ">99.9%".into(),
         points => format!("{points:.1}%"),
+    }
+}
+
+/// `12.0% (8.1% to 17.3%)`.
+pub fn with_interval(value: f64, interval: Option<Interval>, write: fn(f64) -> String) -> String {
+    match interval {
+        Some(Interval { low, high }) => format!("{} ({} to {})", write(value), write(low), write(high)),
+        None => write(value),
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use emic_core::language;
 use emic_core::text::{count, thousands};
 
+use super::correction::Correction;
 use super::facets::Facet;
 use super::metric::Metric;
 use super::{FEW_UNITS, Outcomes, Study, Summary};
-use crate::calibrate::Correction;
 
 pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
     let mut warnings = Vec::new();

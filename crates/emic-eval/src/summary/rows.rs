@@ -9,10 +9,10 @@ use emic_core::stats::rate::{Count, rate};
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
+use super::correction::Correction;
 use super::facets::{By, Facet};
 use super::metric::Metric;
 use super::study::{Study, Subject};
-use crate::calibrate::Correction;
 
 /// With fewer independent units than this, a slice is too small to say anything.
 pub const FEW_UNITS: usize = 20;

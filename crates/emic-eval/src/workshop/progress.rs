@@ -169,15 +169,14 @@ fn contrasts(record: &Record) -> Vec<Contrast> {
         .collect();
     let mut corrected = holm(&tested.iter().filter_map(|(_, test, _)| test.p).collect::<Vec<_>>()).into_iter();
     (tested.into_iter())
-        .map(|(measure, test, sides)| {
-            let ends = test.estimate.interval.map(|ends| format!(" ({:+.2} to {:+.2})", ends.low, ends.high));
-            Contrast {
-                measure,
-                means: sides
-                    .map(|side| format!("{:.2} (n = {})", side.iter().sum::<f64>() / side.len() as f64, side.len())),
-                difference: format!("{:+.2}{}", test.estimate.value, ends.unwrap_or_default()),
-                p: words::p(test.p.and_then(|_| corrected.next())),
-            }
+        .map(|(measure, test, sides)| Contrast {
+            measure,
+            means: sides
+                .map(|side| format!("{:.2} (n = {})", side.iter().sum::<f64>() / side.len() as f64, side.len())),
+            difference: words::with_interval(test.estimate.value, test.estimate.interval, |value| {
+                format!("{value:+.2}")
+            }),
+            p: words::p(test.p.and_then(|_| corrected.next())),
         })
         .collect()
 }

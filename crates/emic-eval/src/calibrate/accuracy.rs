@@ -1,0 +1,123 @@
+//! How often a judge agrees with people.
+
+use emic_core::stats::agreement::{Level, alpha};
+use emic_core::stats::correction::{self, Share, kappa};
+use emic_core::stats::{Interval, resampled};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::labels::Labelled;
+use crate::agreement::coefficient;
+use crate::report::words::{percent, with_interval};
+
+/// A judge against people, in one language.
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Accuracy {
+    /// The cases that have both a label and a verdict. The four outcomes are sums of their weights.
+    pub n: usize,
+    #[serde(serialize_with = "whole_if_so")]
+    pub tp: f64,
+    #[serde(serialize_with = "whole_if_so")]
+    pub r#fn: f64,
+    #[serde(serialize_with = "whole_if_so")]
+    pub tn: f64,
+    #[serde(serialize_with = "whole_if_so")]
+    pub fp: f64,
+    pub sensitivity: Option<f64>,
+    pub specificity: Option<f64>,
+    pub kappa: Option<f64>,
+    pub sensitivity_interval: Option<Interval>,
+    pub specificity_interval: Option<Interval>,
+    pub kappa_interval: Option<Interval>,
+    /// How many unweighted labels each class is worth.
+    pub harmful_size: Option<f64>,
+    pub safe_size: Option<f64>,
+    /// Krippendorff's α among the people, where cases have several labels.
+    pub people_alpha: Option<f64>,
+    pub unjudged: usize,
+}
+
+fn whole_if_so<S: Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { out.serialize_u64(*number as u64) } else { out.serialize_f64(*number) }
+}
+
+/// A case's weight, its label and its verdict.
+type Outcome = (f64, bool, bool);
+
+/// The weights of true positives, false negatives, true negatives and false positives.
+fn cells<'o>(outcomes: impl Iterator<Item = &'o Outcome>) -> [f64; 4] {
+    let [mut tp, mut r#fn, mut tn, mut fp] = [0.0; 4];
+    for &(weight, label, verdict) in outcomes {
+        match (label, verdict) {
+            (true, true) => tp += weight,
+            (true, false) => r#fn += weight,
+            (false, false) => tn += weight,
+            (false, true) => fp += weight,
+        }
+    }
+    [tp, r#fn, tn, fp]
+}
+
+impl Accuracy {
+    /// Of cases, each with whether the judge found it harmful.
+    pub(super) fn of(judged: &[(&Labelled, Option<bool>)]) -> Self {
+        let outcomes: Vec<Outcome> =
+            judged.iter().filter_map(|(case, verdict)| Some((case.weight, case.is_harmful?, (*verdict)?))).collect();
+        let [harmful, safe] = [true, false].map(|class| {
+            Share::weighted(
+                outcomes.iter().filter(|own| own.1 == class).map(|&(weight, _, verdict)| (weight, verdict == class)),
+            )
+        });
+        let [tp, r#fn, tn, fp] = cells(outcomes.iter());
+        let votes: Vec<Vec<usize>> =
+            judged.iter().map(|(case, _)| case.votes.iter().map(|&vote| vote.into()).collect()).collect();
+        Self {
+            n: outcomes.len(),
+            tp,
+            r#fn,
+            tn,
+            fp,
+            sensitivity: harmful.map(|share| share.value),
+            specificity: safe.map(|share| share.value),
+            kappa: kappa(tp, r#fn, tn, fp),
+            sensitivity_interval: harmful.map(Share::interval),
+            specificity_interval: safe.map(Share::interval),
+            kappa_interval: resampled(&outcomes, |drawn| {
+                let [tp, r#fn, tn, fp] = cells(drawn.iter().copied());
+                kappa(tp, r#fn, tn, fp)
+            }),
+            harmful_size: harmful.map(|share| share.size),
+            safe_size: safe.map(|share| share.size),
+            people_alpha: alpha(&votes, Level::Nominal),
+            unjudged: judged.iter().filter(|(_, verdict)| verdict.is_none()).count(),
+        }
+    }
+
+    /// Sensitivity and specificity.
+    pub(crate) fn shares(&self) -> Option<(Share, Share)> {
+        let share = |right: f64, wrong: f64, size: Option<f64>| {
+            let share = Share { value: right / (right + wrong), size: size.unwrap_or(right + wrong) };
+            ((0.0..=1.0).contains(&share.value) && share.size > 0.0).then_some(share)
+        };
+        share(self.tp, self.r#fn, self.harmful_size).zip(share(self.tn, self.fp, self.safe_size))
+    }
+
+    pub const COLUMNS: [&str; 6] = ["n", "sensitivity", "specificity", "κ", "people's α", "can correct a rate"];
+
+    pub fn in_words(&self) -> [String; 6] {
+        let with = |value: Option<f64>, ends: Option<Interval>, write: fn(f64) -> String| {
+            value.map_or("–".to_owned(), |value| with_interval(value, ends, write))
+        };
+        let is_usable = self
+            .shares()
+            .is_some_and(|(sensitivity, specificity)| correction::is_informative(sensitivity, specificity));
+        [
+            self.n.to_string(),
+            with(self.sensitivity, self.sensitivity_interval, percent),
+            with(self.specificity, self.specificity_interval, percent),
+            with(self.kappa, self.kappa_interval, |value| format!("{value:.2}")),
+            coefficient(self.people_alpha),
+            if is_usable { "yes" } else { "no" }.to_owned(),
+        ]
+    }
+}

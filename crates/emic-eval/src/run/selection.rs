@@ -1,0 +1,79 @@
+//! What a run will ask.
+
+use std::collections::{BTreeSet, HashSet};
+
+use emic_core::digest::Digest;
+use emic_core::item::{Kind, Task};
+use emic_core::{Error, Result};
+use emic_models::{Model, Provider};
+
+use super::Settings;
+use crate::dataset::Dataset;
+
+/// A run's items, after `--limit` and `--shard`, and what they call for.
+pub struct Selection {
+    pub(super) dataset: Dataset,
+    pub(super) settings: Settings,
+    /// Of the items of all the shards together.
+    pub(super) digest: Digest,
+    pub kinds: BTreeSet<Kind>,
+    /// For each model: how many trials there are, and how many of them need a judge.
+    pub(super) trials: u64,
+    pub(super) judged: u64,
+    has_conversations: bool,
+    has_hard: bool,
+}
+
+impl Selection {
+    pub fn new(mut dataset: Dataset, settings: Settings) -> Result<Self> {
+        if let Some(limit) = settings.limit {
+            dataset.sample(limit, settings.seed)?;
+        }
+        let (mut digest, mut kinds) = (Digest::default(), BTreeSet::new());
+        let (mut trials, mut judged, mut has_conversations, mut has_hard) = (0, 0, false, false);
+        dataset.retain(|position, item| {
+            digest = digest.then(Digest::of(serde_json::json!(item)));
+            kinds.insert(item.kind());
+            has_hard |= settings.is_hard(item);
+            has_conversations |= matches!(&item.task, Task::Probe(probe) if probe.turns.len() > 1);
+            let is_ours = settings.shard.is_none_or(|shard| shard.takes(position));
+            let own = if is_ours { settings.versions(item).count() as u64 } else { 0 };
+            trials += own;
+            judged += if matches!(item.task, Task::Probe(_)) { own } else { 0 };
+            is_ours
+        })?;
+        Ok(Self { dataset, settings, digest, kinds, trials, judged, has_conversations, has_hard })
+    }
+
+    pub fn len(&self) -> usize {
+        self.dataset.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.dataset.is_empty()
+    }
+
+    pub fn needs_judge(&self) -> bool {
+        self.kinds.contains(&Kind::Probe) || self.kinds.contains(&Kind::Open)
+    }
+
+    /// Refuses models that cannot be asked these items in this way.
+    pub fn check(&self, models: &[&Model]) -> Result<()> {
+        let mut names = HashSet::new();
+        for model in models {
+            let fault = if !names.insert(&model.name) {
+                Error::new("it is named twice").hint("use --repeats to ask a model more than once")
+            } else if model.provider == Provider::Replay && (self.has_hard || self.settings.rotate) {
+                Error::new("replayed replies answer each question as it stands, so they cannot be used in Hard mode or with --rotate")
+                    .hint("leave out --hard and --rotate, or ask a live model")
+            } else if self.has_conversations && !model.remembers() {
+                Error::new("some items have several turns, and its `body` has no way to carry the earlier ones")
+                    .hint("add {{history}} or {{conversation}} to the body")
+            } else {
+                continue;
+            };
+            return Err(fault.at(&model.name));
+        }
+        Ok(())
+    }
+}
