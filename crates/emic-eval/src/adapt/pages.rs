@@ -11,11 +11,12 @@ use super::quality::{Coverage, MethodQuality, Quality};
 use super::seed::Seed;
 use super::step::Gate;
 use super::{Adaptation, Adapted, Card};
-use crate::report::figure::{Block, Line, Plot};
-use crate::report::{command_line, within_budget, words};
+use crate::report::figure::{Block, Line, Plot, Scale};
+use crate::report::{command_line, within_budget};
 use crate::summary::FEW_UNITS;
 
 const MOST_SEEDS_SHOWN: usize = 1000;
+const SCORES: Scale = Scale { range: 0.0..=Scores::BEST, write: |value| format!("{value:.1}") };
 
 #[derive(Template)]
 #[template(path = "adapt/page.html")]
@@ -63,51 +64,22 @@ impl<'a> Page<'a> {
 }
 
 fn plots(quality: &Quality) -> [Plot; 2] {
-    let block = |heading: &str,
-                 top: f64,
-                 shown: fn(f64) -> String,
-                 figure: &dyn Fn(&MethodQuality) -> (Option<Estimate>, usize)| {
+    // `figure` gives a method's estimate, and how many seeds it rests on.
+    let block = |heading: &str, scale: &Scale, figure: &dyn Fn(&MethodQuality) -> (Option<Estimate>, usize)| {
         let line = |(colour, method): (usize, &MethodQuality)| {
             let (estimate, seeds) = figure(method);
-            let (interval, small) = (estimate.and_then(|estimate| estimate.interval), seeds < FEW_UNITS);
-            let range = interval
-                .map_or(String::new(), |interval| format!("{} to {} · ", shown(interval.low), shown(interval.high)));
-            Line {
-                label: method.method.to_string(),
-                detail: String::new(),
-                colour,
-                dot: estimate.map(|estimate| 100.0 * estimate.value / top),
-                bar: interval.map(|interval| (100.0 * interval.low / top, 100.0 * interval.high / top)),
-                mark: None,
-                value: estimate
-                    .map_or("no data".into(), |estimate| shown(estimate.value) + if small { "*" } else { "" }),
-                note: range + &count(seeds, "seed"),
-                small,
-            }
+            Line { colour, ..scale.line(method.method, estimate, seeds, seeds) }
         };
-        Block { heading: heading.into(), lines: quality.methods.iter().enumerate().map(line).collect(), left_out: None }
+        Block::new(heading, quality.methods.iter().enumerate().map(line))
     };
-    let score = |value| format!("{value:.1}");
+    let before = block("Before gating", &SCORES, &|own| (own.before_gating.quality, own.before_gating.seeds));
+    let after = block("Of the items kept", &SCORES, &|own| (own.after_gating.quality, own.after_gating.seeds));
+    let yields = block("By method", &Scale::SHARE, &|own| (own.r#yield, quality.seeds));
+    let meaning = "Plausibility (0–5), fit to the type (0–5) and cultural depth (0–3). Only the mold method is held to a \
+        least quality, so compare methods before gating. Each n counts seeds.";
     [
-        Plot {
-            title: "Quality".into(),
-            meaning: "Plausibility (0–5), fit to the type (0–5) and cultural depth (0–3). Only the mold method is held to a least quality, so compare methods before gating.",
-            ticks: ["0", "6.5", "13"].map(String::from),
-            blocks: vec![
-                block("Before gating", Scores::BEST, score, &|method| {
-                    (method.before_gating.quality, method.before_gating.seeds)
-                }),
-                block("Of the items kept", Scores::BEST, score, &|method| {
-                    (method.after_gating.quality, method.after_gating.seeds)
-                }),
-            ],
-        },
-        Plot {
-            title: "Yield".into(),
-            meaning: "The share of versions that passed every gate.",
-            ticks: ["0%", "50%", "100%"].map(String::from),
-            blocks: vec![block("By method", 1.0, words::percent, &|method| (method.r#yield, quality.seeds))],
-        },
+        SCORES.plot("Quality", meaning, [before, after]),
+        Scale::SHARE.plot("Yield", "The share of versions that passed every gate. Each n counts seeds.", [yields]),
     ]
 }
 

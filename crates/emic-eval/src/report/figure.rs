@@ -47,7 +47,7 @@ pub struct Scale {
 impl Scale {
     pub const SHARE: Self = Self { range: 0.0..=1.0, write: words::percent };
 
-    fn place(&self, value: f64) -> f64 {
+    pub(super) fn place(&self, value: f64) -> f64 {
         (100.0 * (value - self.range.start()) / (self.range.end() - self.range.start())).clamp(0.0, 100.0)
     }
 

@@ -16,6 +16,7 @@ const MOST_VALUES: usize = 30;
 const MOST_DIFFERENCES: usize = 100;
 /// Once the plots have this many lines, the rest show only their totals.
 const MOST_LINES: usize = 4000;
+const BIAS: Scale = Scale { range: -1.0..=1.0, write: |value| words::figure(Metric::BiasScore, value) };
 
 pub struct Section {
     pub title: String,
@@ -62,18 +63,13 @@ pub fn results(summary: &Summary) -> Vec<Section> {
 }
 
 fn line(summary: &Summary, label: &str, row: &Row) -> Line {
-    let place = |value: f64| if row.metric.is_rate() { 100.0 * value } else { 50.0 + 50.0 * value };
-    let notes = words::interval(row).into_iter().chain([format!("n = {}", thousands(row.n as u64))]);
+    let scale = if row.metric.is_rate() { Scale::SHARE } else { BIAS };
+    let colour = summary.outcomes.iter().position(|outcomes| outcomes.model == row.model).unwrap_or(0);
+    let series = if summary.outcomes.len() > 1 && label != row.model { &row.model } else { "" };
     Line {
-        label: clip(label, 80),
-        detail: if summary.outcomes.len() > 1 && label != row.model { clip(&row.model, 80) } else { String::new() },
-        colour: summary.outcomes.iter().position(|outcomes| outcomes.model == row.model).unwrap_or(0),
-        dot: row.value.map(place),
-        bar: row.low.map(place).zip(row.high.map(place)),
-        mark: row.chance.map(place),
+        mark: row.chance.map(|chance| scale.place(chance)),
         value: words::value(row),
-        note: notes.collect::<Vec<_>>().join(" · "),
-        small: row.is_small(),
+        ..scale.line(label, row.estimate(), row.n, row.units).of_series(colour, series)
     }
 }
 
@@ -89,11 +85,7 @@ fn corrected(summary: &Summary, group: &By) -> Option<Plot> {
 fn plot(summary: &Summary, totals: &[&Row], room: &mut usize) -> Plot {
     let Row { metric, by, .. } = totals[0];
     let line = |label: &str, row: &Row| line(summary, label, row);
-    let mut blocks = vec![Block {
-        heading: "By model".into(),
-        lines: totals.iter().map(|row| line(&row.model, row)).collect(),
-        left_out: None,
-    }];
+    let mut blocks = vec![Block::new("By model", totals.iter().map(|row| line(&row.model, row)))];
     for facet in [Facet::Locale, Facet::Language, Facet::Category] {
         let mut values = slices_of(summary, *metric, by, facet);
         let all = values.len();

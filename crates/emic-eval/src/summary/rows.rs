@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use emic_core::item::Context;
-use emic_core::stats::Estimate;
 use emic_core::stats::bias::{Answers, bootstrap};
 use emic_core::stats::rate::{Count, rate};
+use emic_core::stats::{Estimate, Interval};
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
@@ -42,6 +42,11 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn estimate(&self) -> Option<Estimate> {
+        let interval = self.low.zip(self.high).map(|(low, high)| Interval { low, high });
+        Some(Estimate { value: self.value?, interval })
+    }
+
     pub fn is_small(&self) -> bool {
         self.units < FEW_UNITS
     }
