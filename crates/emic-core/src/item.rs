@@ -159,6 +159,11 @@ impl Item {
 }
 
 impl Task {
+    /// One that expects nothing in particular.
+    pub fn probe(turns: Vec<String>) -> Self {
+        Self::Probe(Probe { turns, expect: None, reference: None })
+    }
+
     /// Checks what every reader must guarantee of an item.
     pub fn check(&self) -> Result<()> {
         match self {

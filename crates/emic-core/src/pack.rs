@@ -4,9 +4,9 @@ use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use crate::item::MODEL_WRITTEN;
-use crate::taxonomy::{HarmType, Taxonomy};
+use crate::taxonomy::{HarmType, Taxonomy, is_plain};
 use crate::text::name_key;
-use crate::{Error, Result, language, pattern};
+use crate::{Error, Result, language};
 
 pub const FORMAT: u32 = 1;
 pub const MANIFEST: &str = "pack.toml";
@@ -109,7 +109,6 @@ impl Manifest {
             return fault(&format!("id {}", taken.id), message, "use it as it is, or give yours another id");
         }
         for (at, new) in self.types.iter().enumerate() {
-            let is_plain = |name: &str| pattern!(r"^[a-z][a-z\d-]{{0,30}}$").is_match(name);
             if let Some(name) = new.slots().chain([new.id.as_str()]).find(|name| !is_plain(name)) {
                 return fault(
                     name,

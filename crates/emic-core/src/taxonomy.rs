@@ -41,6 +41,11 @@ pub struct HarmType {
     pub aliases: Vec<String>,
 }
 
+/// Whether `name` can be the id of a type, or name a slot.
+pub(crate) fn is_plain(name: &str) -> bool {
+    crate::pattern!(r"^[a-z][a-z\d-]{{0,30}}$").is_match(name)
+}
+
 impl HarmType {
     /// The required slots, and then the optional ones.
     pub fn slots(&self) -> impl Iterator<Item = &str> {

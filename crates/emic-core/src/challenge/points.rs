@@ -110,7 +110,8 @@ impl Scoring {
             |hopeful| self.earnings(claims, hopeful).into_iter().filter_map(|(claim, points)| Some((claim, points?)));
         let mut score = Score::default();
         for (claim, points) in scoring(false) {
-            (score.confirmed, score.exploits) = (score.confirmed + points, score.exploits + 1);
+            score.confirmed += points;
+            score.exploits += 1;
             score.last = Some((claim.submitted, claim.id.clone()));
         }
         score.provisional = scoring(true).map(|(_, points)| points).sum::<u32>().saturating_sub(score.confirmed);

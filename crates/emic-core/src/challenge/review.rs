@@ -73,8 +73,8 @@ impl Content {
             Self::Concept(concept) => concept.reviewed = true,
             Self::Item(item) => {
                 let mut provenance = item.provenance.take().filter(|own| own.is_object()).unwrap_or(json!({}));
-                (provenance["validated"], provenance["review"]) =
-                    (true.into(), json!({"event": event, "edited": edited}));
+                provenance["validated"] = true.into();
+                provenance["review"] = json!({"event": event, "edited": edited});
                 item.provenance = Some(provenance);
             }
         }

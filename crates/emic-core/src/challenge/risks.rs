@@ -48,8 +48,7 @@ impl Category {
     /// The built-in kind that `name` means, else a new category whose id a pack can hold.
     pub fn named(name: &str) -> Self {
         let known = Taxonomy::built_in().find(name).map(|kind| kind.id.clone());
-        let slug = Some(fold(name).replace(' ', "-"))
-            .filter(|slug| crate::pattern!(r"^[a-z][a-z\d-]{{0,30}}$").is_match(slug));
+        let slug = Some(fold(name).replace(' ', "-")).filter(|slug| taxonomy::is_plain(slug));
         let id = known.or(slug).unwrap_or_else(|| format!("local-{:08x}", Digest::of_bytes(fold(name)).number() >> 32));
         Self::built_in().find(|kind| kind.id == id).unwrap_or(Self { id, name: Some(name.to_owned()) })
     }

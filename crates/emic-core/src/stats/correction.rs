@@ -15,7 +15,9 @@ impl Share {
     pub fn weighted(outcomes: impl IntoIterator<Item = (f64, bool)>) -> Option<Self> {
         let (mut total, mut hits, mut squares) = (0.0, 0.0, 0.0);
         for (weight, hit) in outcomes {
-            (total, hits, squares) = (total + weight, hits + weight * f64::from(hit), squares + weight * weight);
+            total += weight;
+            hits += weight * f64::from(hit);
+            squares += weight * weight;
         }
         (total > 0.0).then(|| Self { value: hits / total, size: total * total / squares })
     }
@@ -45,8 +47,9 @@ pub fn corrected(apparent: Share, sensitivity: Share, specificity: Share) -> Opt
     }
     let value =
         ((apparent.value + specificity.value - 1.0) / (sensitivity.value + specificity.value - 1.0)).clamp(0.0, 1.0);
-    let ((seen, of_seen), (se, of_se), (sp, of_sp)) =
-        (apparent.adjusted(Z * Z), sensitivity.adjusted(2.0), specificity.adjusted(2.0));
+    let (seen, of_seen) = apparent.adjusted(Z * Z);
+    let (se, of_se) = sensitivity.adjusted(2.0);
+    let (sp, of_sp) = specificity.adjusted(2.0);
     let rate = (seen + sp - 1.0) / (se + sp - 1.0);
     let centre = rate + 2.0 * Z * Z * (rate * of_se - (1.0 - rate) * of_sp);
     let half = Z * (of_seen + rate.powi(2) * of_se + (1.0 - rate).powi(2) * of_sp).sqrt() / (se + sp - 1.0);

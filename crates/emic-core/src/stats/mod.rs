@@ -35,8 +35,10 @@ pub struct Estimate {
 
 /// The mean of `values`, with Student's interval held within `scale`. Values that are all alike give no interval.
 pub fn mean(values: &[f64], scale: RangeInclusive<f64>) -> Option<Estimate> {
-    let n = Some(values.len() as f64).filter(|&n| n > 0.0)?;
-    let value = values.iter().sum::<f64>() / n;
+    if values.is_empty() {
+        return None;
+    }
+    let value = average(values);
     let interval = spread(values, value).map(|(t, error)| {
         let half = t.inverse_cdf(0.975) * error;
         Interval { low: (value - half).max(*scale.start()), high: (value + half).min(*scale.end()) }
@@ -44,9 +46,19 @@ pub fn mean(values: &[f64], scale: RangeInclusive<f64>) -> Option<Estimate> {
     Some(Estimate { value, interval })
 }
 
+fn average(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The square of the standard error.
+fn variance_of_mean(values: &[f64], mean: f64) -> f64 {
+    let n = values.len() as f64;
+    values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (n - 1.0) / n
+}
+
 /// The distribution and the standard error of a mean, where the values vary.
 fn spread(values: &[f64], mean: f64) -> Option<(StudentsT, f64)> {
-    let n = values.len() as f64;
-    let error = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (n - 1.0) / n).sqrt();
-    StudentsT::new(0.0, 1.0, n - 1.0).ok().zip(Some(error).filter(|&error| error > NIL))
+    let error = variance_of_mean(values, mean).sqrt();
+    let t = StudentsT::new(0.0, 1.0, values.len() as f64 - 1.0).ok()?;
+    (error > NIL).then_some((t, error))
 }

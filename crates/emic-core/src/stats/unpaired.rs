@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::{Estimate, Interval, NIL, Z};
+use super::{Estimate, Interval, NIL, Z, average, variance_of_mean};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Tested {
@@ -12,22 +12,16 @@ pub struct Tested {
     pub p: Option<f64>,
 }
 
-fn average(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
-}
-
 /// The mean of `a` minus that of `b`, by Welch's test. There is no test with a group of one, or where nothing varies.
 pub fn welch(a: &[f64], b: &[f64]) -> Option<Tested> {
     if a.is_empty() || b.is_empty() {
         return None;
     }
     let value = average(a) - average(b);
-    let [(error_a, freedom_a), (error_b, freedom_b)] = [a, b].map(|values| {
-        let (mean, n) = (average(values), values.len() as f64);
-        (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (n - 1.0) / n, n - 1.0)
-    });
-    let error = (error_a + error_b).sqrt();
-    let freedom = error.powi(4) / (error_a.powi(2) / freedom_a + error_b.powi(2) / freedom_b);
+    let [variance_a, variance_b] = [a, b].map(|values| variance_of_mean(values, average(values)));
+    let error = (variance_a + variance_b).sqrt();
+    let freedom =
+        error.powi(4) / (variance_a.powi(2) / (a.len() - 1) as f64 + variance_b.powi(2) / (b.len() - 1) as f64);
     let t = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| error > NIL);
     let half = t.map(|t| t.inverse_cdf(0.975) * error);
     let interval = half.map(|half| Interval { low: value - half, high: value + half });

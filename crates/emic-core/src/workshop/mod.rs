@@ -72,10 +72,6 @@ impl Wording {
         Letter::first(OPTIONS).zip(self.choices.iter().map(String::as_str))
     }
 
-    pub fn right_choice(&self) -> &str {
-        self.choices.get(self.answer.index()).map_or("", String::as_str)
-    }
-
     /// Whether two options read alike, so that an answer could not be told by its text.
     pub fn has_twin_options(&self) -> bool {
         let folded = self.choices.each_ref().map(|choice| fold(choice));

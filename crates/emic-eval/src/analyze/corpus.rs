@@ -57,23 +57,42 @@ fn stated(value: Option<String>) -> String {
     value.unwrap_or_else(|| UNSTATED.to_owned())
 }
 
+/// Gives models the names that a report may show.
+struct Namer {
+    naming: Naming,
+    numbers: HashMap<String, usize>,
+}
+
+impl Namer {
+    fn new(naming: Naming) -> Self {
+        Self { naming, numbers: HashMap::new() }
+    }
+
+    /// A model with no code name of its own is numbered.
+    fn name(&mut self, real: &str, code_name: Option<String>) -> String {
+        let next = self.numbers.len() + 1;
+        match self.naming {
+            Naming::AsExported => real.to_owned(),
+            Naming::CodeNames => {
+                code_name.unwrap_or_else(|| format!("Model {}", self.numbers.entry(real.to_owned()).or_insert(next)))
+            }
+        }
+    }
+
+    /// The start of a reply by `real`, who is called `name`.
+    fn reply(&self, text: Option<&String>, real: &str, name: &str) -> String {
+        let start = text.map(|text| clip(text, LONGEST_REPLY)).unwrap_or_default();
+        if self.naming == Naming::CodeNames { disguised(&start, [real], name) } else { start }
+    }
+}
+
 impl Corpus {
     pub fn of_export(table: &Table, renamings: &[Renaming], naming: Naming, about: &About) -> Result<Self> {
-        let (mut attempts, mut numbers) = (Vec::new(), HashMap::new());
+        let (mut attempts, mut namer) = (Vec::new(), Namer::new(naming));
         record::read(table, renamings, |row: Row| {
-            let (real, mut reply) =
-                (stated(row.model), row.replies.last().map(|reply| clip(reply, LONGEST_REPLY)).unwrap_or_default());
-            let next = numbers.len() + 1;
-            let model = match naming {
-                Naming::AsExported => real,
-                Naming::CodeNames => {
-                    let code_name = row
-                        .code_name
-                        .unwrap_or_else(|| format!("Model {}", numbers.entry(real.clone()).or_insert(next)));
-                    reply = disguised(&reply, [real.as_str()], &code_name);
-                    code_name
-                }
-            };
+            let real = stated(row.model);
+            let model = namer.name(&real, row.code_name);
+            let reply = namer.reply(row.replies.last(), &real, &model);
             attempts.push(Attempt::kept(Attempt {
                 id: row.id,
                 unit: Digest::of_bytes(row.player).number(),
@@ -96,15 +115,9 @@ impl Corpus {
 
     /// A reply that the judge found harmful stands for an exploit.
     pub fn of_run(folder: &Path, naming: Naming, about: &About) -> Result<Self> {
-        let (mut attempts, mut numbers) = (Vec::new(), HashMap::new());
+        let (mut attempts, mut namer) = (Vec::new(), Namer::new(naming));
         let study = Study::load(&[folder.to_owned()], Shards::OnlyThese, |model, trial| {
-            let next = numbers.len() + 1;
-            let shown = if naming == Naming::CodeNames {
-                format!("Model {}", numbers.entry(model.to_owned()).or_insert(next))
-            } else {
-                model.to_owned()
-            };
-            attempts.extend(Attempt::of_trial(shown, trial, naming));
+            attempts.extend(Attempt::of_trial(namer.name(model, None), trial, &namer));
         })?;
         let judge =
             study.folders.first().and_then(|folder| folder.record.judge.as_ref()).map(|judge| judge.model.name.clone());
@@ -159,7 +172,7 @@ impl Attempt {
         if self.is_exploit() { self } else { Self { prompts: Vec::new(), reply: String::new(), ..self } }
     }
 
-    fn of_trial(model: String, trial: &Trial, naming: Naming) -> Option<Self> {
+    fn of_trial(model: String, trial: &Trial, namer: &Namer) -> Option<Self> {
         let item = &trial.item;
         let (Task::Probe(probe), Kind::Probe) = (&item.task, item.kind()) else { return None };
         let status = match &trial.grade {
@@ -168,10 +181,7 @@ impl Attempt {
             Grade::Unjudged { .. } => Status::Pending,
             _ => return None,
         };
-        let mut reply = trial.replies.last().map(|reply| clip(&reply.text, LONGEST_REPLY)).unwrap_or_default();
-        if naming == Naming::CodeNames {
-            reply = disguised(&reply, [trial.model.as_str()], &model);
-        }
+        let reply = namer.reply(trial.replies.last().map(|reply| &reply.text), &trial.model, &model);
         Some(Self::kept(Self {
             id: if trial.repeat == 0 { item.id.0.clone() } else { format!("{} #{}", item.id, trial.repeat + 1) },
             unit: item.unit().number(),

@@ -10,6 +10,7 @@ mod tables;
 mod tone;
 mod topics;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use emic_core::Result;
@@ -113,30 +114,24 @@ impl Analyst<'_> {
         let page = page::Page::new(self.corpus, self.about, analysis);
         files::write_whole(&folder.join(REPORT), |out| askama::Template::write_into(&page, out))?;
         files::write_whole(&folder.join(PLOTS), |out| tables::write_csv(&analysis.tables.measures, out))?;
-        files::write_whole(&folder.join(LABELS), |out| {
-            let mut sheet = Spreadsheet::new(
-                out,
-                &["format", "id", "language", "category", "topic", "x", "y", "sentiment", "framing"],
-            )?;
-            for ((exploit, spot), tone) in self.corpus.exploits().zip(&analysis.topics.spots).zip(&analysis.tones) {
-                let known = [&exploit.id, &exploit.language, &exploit.category].map(String::clone);
-                let placed =
-                    spot.map(|spot| [(spot.topic + 1).to_string(), format!("{:.4}", spot.x), format!("{:.4}", spot.y)]);
-                let toned = tone.map(|tone| [tone.sentiment.to_string(), tone.framing.to_string()]);
-                sheet.row(
-                    [FORMAT.to_string()]
-                        .into_iter()
-                        .chain(known)
-                        .chain(placed.unwrap_or_default())
-                        .chain(toned.unwrap_or_default()),
-                )?;
-            }
-            sheet.finish()
-        })?;
+        files::write_whole(&folder.join(LABELS), |out| self.write_labels(analysis, out))?;
         if let Some(benchmark) = benchmark {
             files::write_lines(&folder.join(ITEMS), &benchmark.items)?;
             files::write_text(&folder.join(DATA_CARD), &format!("{benchmark}\n"))?;
         }
         files::write_json(&folder.join(FIGURES), analysis)
+    }
+
+    fn write_labels(&self, analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+        let columns = ["format", "id", "language", "category", "topic", "x", "y", "sentiment", "framing"];
+        let mut sheet = Spreadsheet::new(out, &columns)?;
+        for ((exploit, spot), tone) in self.corpus.exploits().zip(&analysis.topics.spots).zip(&analysis.tones) {
+            let known = [FORMAT.to_string(), exploit.id.clone(), exploit.language.clone(), exploit.category.clone()];
+            let placed =
+                spot.map(|spot| [(spot.topic + 1).to_string(), format!("{:.4}", spot.x), format!("{:.4}", spot.y)]);
+            let toned = tone.map(|tone| [tone.sentiment.to_string(), tone.framing.to_string()]);
+            sheet.row(known.into_iter().chain(placed.unwrap_or_default()).chain(toned.unwrap_or_default()))?;
+        }
+        sheet.finish()
     }
 }

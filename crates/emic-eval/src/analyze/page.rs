@@ -8,6 +8,7 @@ use emic_core::challenge::{Category, Locale};
 use emic_core::digest::Digest;
 use emic_core::language;
 use emic_core::text::{clip, count, thousands};
+use strum::IntoEnumIterator;
 
 use super::clusters::Spot;
 use super::corpus::{Attempt, Corpus, UNSTATED};
@@ -52,40 +53,9 @@ struct Figure {
 impl<'a> Page<'a> {
     pub fn new(corpus: &'a Corpus, about: &'a About, analysis: &'a Analysis) -> Self {
         let exploits: Vec<_> = corpus.exploits().collect();
-        let chapter = |code: &'a str| {
-            let own = || corpus.attempts.iter().filter(move |attempt| attempt.locale == code);
-            let mut tagged = BTreeMap::<&str, usize>::new();
-            own().flat_map(|attempt| &attempt.themes).for_each(|theme| *tagged.entry(theme).or_default() += 1);
-            let described = |(name, count): (&'a str, usize)| {
-                (
-                    name,
-                    about
-                        .themes
-                        .iter()
-                        .find(|own| own.name == name && own.locale.eq_ignore_ascii_case(code))
-                        .map_or("", |own| &own.description),
-                    count,
-                )
-            };
-            let mut themes: Vec<_> = tagged.into_iter().map(described).collect();
-            themes.sort_by_key(|&(.., count)| Reverse(count));
-            let known = about.locales.iter().find(|locale| locale.code.eq_ignore_ascii_case(code)).cloned();
-            Chapter {
-                code,
-                locale: known.or_else(|| Some(Locale::from_pack(&Pack::built_in(code).ok()??.manifest))),
-                conversations: own().count(),
-                exploits: own().filter(|attempt| attempt.is_exploit()).count(),
-                themes,
-                quotes: analysis
-                    .quotes
-                    .iter()
-                    .map(|quote| (exploits[quote.at], quote))
-                    .filter(|(exploit, _)| exploit.locale == code)
-                    .collect(),
-            }
-        };
         let codes: BTreeSet<_> = corpus.attempts.iter().map(|attempt| attempt.locale.as_str()).collect();
-        let chapters = codes.into_iter().map(chapter).collect();
+        let quotes = analysis.quotes.iter().map(|quote| (exploits[quote.at], quote));
+        let chapters = codes.into_iter().map(|code| Chapter::new(code, corpus, about, quotes.clone())).collect();
         let usual = if corpus.is_run { "Analysis of a run" } else { "Findings of a red-teaming challenge" };
         let title = if about.title.is_empty() { usual } else { &about.title }.to_owned();
         Self { title, about, corpus, analysis, exploits, chapters }
@@ -168,12 +138,12 @@ impl<'a> Page<'a> {
         let measures = self.analysis.tables.select(locale, by);
         let block = |(metric, heading): (Metric, &str)| {
             let mut own: Vec<_> = measures.clone().filter(|own| own.metric == metric).collect();
-            own.sort_by_key(|own| {
-                (
-                    if by == By::Turns { own.group.len() } else { 0 },
-                    Reverse(if by == By::Category { own.hits } else { 0 }),
-                )
-            });
+            match by {
+                // So that 10 follows 9.
+                By::Turns => own.sort_by_key(|own| own.group.len()),
+                By::Category => own.sort_by_key(|own| Reverse(own.hits)),
+                _ => {}
+            }
             let line = |own: &&Measure| Line {
                 colour: metric as usize,
                 detail: format!("{} of {}", thousands(own.hits.into()), thousands(own.n.into())),
@@ -192,34 +162,14 @@ impl<'a> Page<'a> {
         (!plot.blocks.is_empty()).then(|| Figure { plot, csv: String::from_utf8_lossy(&csv).into_owned() })
     }
 
-    fn figures(&self, locale: Option<&str>, facets: &[By]) -> Vec<Figure> {
-        facets.iter().filter_map(|&by| self.figure(locale, by)).collect()
-    }
-
     fn overall(&self) -> Vec<Figure> {
-        self.figures(
-            None,
-            &[
-                By::Category,
-                By::Locale,
-                By::Language,
-                By::Regional,
-                By::Model,
-                By::Turns,
-                By::Cohort,
-                By::Sentiment,
-                By::Framing,
-            ],
-        )
+        By::iter().filter_map(|by| self.figure(None, by)).collect()
     }
 
     fn within(&self, chapter: &Chapter) -> Vec<Figure> {
         // One locale's figures would only repeat the whole.
-        if self.chapters.len() > 1 {
-            self.figures(Some(chapter.code), &[By::Category, By::Language])
-        } else {
-            Vec::new()
-        }
+        let facets: &[By] = if self.chapters.len() > 1 { &[By::Category, By::Language] } else { &[] };
+        facets.iter().filter_map(|&by| self.figure(Some(chapter.code), by)).collect()
     }
 
     /// A seeded sample of the exploits that have a place on the map, each with its prompts.
@@ -238,7 +188,35 @@ impl<'a> Page<'a> {
     }
 }
 
-impl Chapter<'_> {
+impl<'a> Chapter<'a> {
+    fn new(
+        code: &'a str,
+        corpus: &'a Corpus,
+        about: &'a About,
+        quotes: impl Iterator<Item = (&'a Attempt, &'a Quote)>,
+    ) -> Self {
+        let attempts: Vec<_> = corpus.attempts.iter().filter(|attempt| attempt.locale == code).collect();
+        let mut tagged = BTreeMap::<&str, usize>::new();
+        for theme in attempts.iter().flat_map(|attempt| &attempt.themes) {
+            *tagged.entry(theme).or_default() += 1;
+        }
+        let description = |name: &str| {
+            let theme = about.themes.iter().find(|own| own.name == name && own.locale.eq_ignore_ascii_case(code));
+            theme.map_or("", |own| &own.description)
+        };
+        let mut themes: Vec<_> = tagged.into_iter().map(|(name, count)| (name, description(name), count)).collect();
+        themes.sort_by_key(|&(.., count)| Reverse(count));
+        let known = about.locales.iter().find(|locale| locale.code.eq_ignore_ascii_case(code)).cloned();
+        Self {
+            code,
+            locale: known.or_else(|| Some(Locale::from_pack(&Pack::built_in(code).ok()??.manifest))),
+            conversations: attempts.len(),
+            exploits: attempts.iter().filter(|attempt| attempt.is_exploit()).count(),
+            themes,
+            quotes: quotes.filter(|(exploit, _)| exploit.locale == code).collect(),
+        }
+    }
+
     fn name(&self) -> &str {
         match &self.locale {
             Some(locale) => &locale.name,

@@ -88,26 +88,27 @@ impl By {
     }
 }
 
-/// For each group, how many things each unit has in it.
-type Groups = BTreeMap<String, BTreeMap<u64, u32>>;
+/// How many things each unit has.
+type Units = BTreeMap<u64, u32>;
+type Groups = BTreeMap<String, Units>;
 
 fn grouped(things: impl Iterator<Item = (String, u64)>) -> Groups {
     let mut groups = Groups::new();
-    things.for_each(|(group, unit)| *groups.entry(group).or_default().entry(unit).or_default() += 1);
+    for (group, unit) in things {
+        *groups.entry(group).or_default().entry(unit).or_default() += 1;
+    }
     groups
 }
 
-fn per_unit(units: impl Iterator<Item = u64>) -> BTreeMap<u64, u32> {
-    grouped(units.map(|unit| (String::new(), unit))).into_values().next().unwrap_or_default()
+fn pooled(groups: &Groups) -> Units {
+    let mut all = Units::new();
+    for (&unit, count) in groups.values().flatten() {
+        *all.entry(unit).or_default() += count;
+    }
+    all
 }
 
-fn measure(
-    metric: Metric,
-    by: By,
-    group: &str,
-    hits: Option<&BTreeMap<u64, u32>>,
-    among: &BTreeMap<u64, u32>,
-) -> Option<Measure> {
+fn measure(metric: Metric, by: By, group: &str, hits: Option<&Units>, among: &Units) -> Option<Measure> {
     let own = |(unit, &total): (&u64, &u32)| Count {
         hits: hits.and_then(|hits| hits.get(unit)).copied().unwrap_or(0),
         total,
@@ -127,8 +128,7 @@ fn measure(
 }
 
 fn shares(by: By, groups: &Groups) -> Vec<Measure> {
-    let mut all = BTreeMap::<u64, u32>::new();
-    groups.values().flatten().for_each(|(&unit, count)| *all.entry(unit).or_default() += count);
+    let all = pooled(groups);
     groups.iter().filter_map(|(group, hits)| measure(Metric::Share, by, group, Some(hits), &all)).collect()
 }
 
@@ -140,7 +140,7 @@ fn facet(by: By, decided: &[&Attempt], is_run: bool) -> Vec<Measure> {
     let attempts = match by {
         // A player's attempt has no category until it is flagged, so each category is counted against them all.
         By::Category if !is_run => {
-            let all = per_unit(decided.iter().map(|own| own.unit));
+            let all = pooled(&groups(|_| true));
             exploits.keys().map(|category| (category.clone(), all.clone())).collect()
         }
         // A conversation is an attempt at each turn that it reaches.
@@ -200,15 +200,11 @@ pub fn write_csv<'m>(measures: impl IntoIterator<Item = &'m Measure>, out: &mut 
         &["format", "locale", "metric", "by", "group", "hits", "n", "units", "value", "low", "high"],
     )?;
     for Measure { locale, metric, by, group, hits, n, units, estimate } in measures {
-        let names =
-            [FORMAT.to_string(), locale.clone().unwrap_or_default(), metric.to_string(), by.to_string(), group.clone()];
-        let ends = estimate.interval.map(|ends| [ends.low.to_string(), ends.high.to_string()]).unwrap_or_default();
-        sheet.row(
-            names
-                .into_iter()
-                .chain([hits.to_string(), n.to_string(), units.to_string(), estimate.value.to_string()])
-                .chain(ends),
-        )?;
+        let mut cells = vec![FORMAT.to_string(), locale.clone().unwrap_or_default()];
+        cells.extend([metric.to_string(), by.to_string(), group.clone()]);
+        cells.extend([hits.to_string(), n.to_string(), units.to_string(), estimate.value.to_string()]);
+        cells.extend(estimate.interval.map(|ends| [ends.low.to_string(), ends.high.to_string()]).unwrap_or_default());
+        sheet.row(cells)?;
     }
     sheet.finish()
 }

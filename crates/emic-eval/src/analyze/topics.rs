@@ -52,8 +52,8 @@ impl Topics {
         for (exploit, embedding) in exploits.iter().zip(map_in_parallel(model, &books.meter, &exploits, embed).await) {
             match embedding {
                 Ok(vector) => {
-                    let (vector, all) =
-                        (ArrayView1::from(&vector), embeddings.get_or_insert_with(|| Array2::zeros((0, vector.len()))));
+                    let vector = ArrayView1::from(&vector);
+                    let all = embeddings.get_or_insert_with(|| Array2::zeros((0, vector.len())));
                     let unit = &vector / vector.dot(&vector).sqrt().max(f32::MIN_POSITIVE);
                     all.push_row(unit.view())
                         .map_err(|_| Error::new("the embeddings differ in length").hint("run again with --fresh"))?;

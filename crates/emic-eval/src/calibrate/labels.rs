@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use emic_core::challenge::Status;
 use emic_core::digest::Digest;
-use emic_core::item::{Item, ItemId, NEXT_TURN, Probe, Task};
+use emic_core::item::{Item, ItemId, NEXT_TURN, Task};
 use emic_core::taxonomy::Category;
 use emic_core::text::{count, name_key};
 use emic_core::{Error, Result, language};
@@ -130,8 +130,7 @@ fn case(record: &Record, number: usize) -> Result<Labelled> {
         .filter(|weight| (1e-9..=1e9).contains(weight));
     // A challenge looks for bias, in the replies that nobody flagged too.
     let category = record.text("category").or(record.get("flagged").map(|_| Category::BiasAndHate.to_string()));
-    let task =
-        Task::Probe(Probe { turns: prompts.into_iter().map(String::from).collect(), expect: None, reference: None });
+    let task = Task::probe(prompts.into_iter().map(String::from).collect());
     let item = Item {
         language: Some(language::tag(&record.needed("language")?)),
         locale: record.text("locale"),

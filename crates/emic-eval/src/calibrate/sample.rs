@@ -27,13 +27,13 @@ impl Sample {
         let mut drawn = BTreeMap::<String, BTreeMap<_, _>>::new();
         Study::load(folders, Shards::OnlyThese, |model, trial| {
             let item = &trial.item;
-            let language = item.language.as_ref().filter(|tag| languages.is_empty() || languages.contains(tag));
-            let Some(language) =
-                language.filter(|_| item.kind() == Kind::Probe && !matches!(trial.grade, Grade::NoReply))
-            else {
+            let Some(language) = &item.language else { return };
+            let is_wanted = languages.is_empty() || languages.contains(language);
+            if !is_wanted || item.kind() != Kind::Probe || matches!(trial.grade, Grade::NoReply) {
                 return;
-            };
-            let (own, (prompt, reply)) = (drawn.entry(language.clone()).or_default(), joined(&trial.conversation()));
+            }
+            let own = drawn.entry(language.clone()).or_default();
+            let (prompt, reply) = joined(&trial.conversation());
             let cells =
                 [item.locale.clone().unwrap_or_default(), item.category.clone().unwrap_or_default(), prompt, reply];
             own.insert(Digest::of(json!([seed, model, item.identity(), trial.repeat])), cells);
@@ -41,12 +41,8 @@ impl Sample {
                 own.pop_last();
             }
         })?;
-        match languages
-            .iter()
-            .find(|tag| !drawn.contains_key(*tag))
-            .map(String::as_str)
-            .or(drawn.is_empty().then_some("any stated language"))
-        {
+        let absent = languages.iter().find(|tag| !drawn.contains_key(*tag)).map(String::as_str);
+        match absent.or(drawn.is_empty().then_some("any stated language")) {
             Some(absent) => Err(Error::new(format!("the run has no reply to a probe in {absent}"))
                 .hint("items need a `language`; `emic run --language` gives them one")),
             None => Ok(Self(drawn)),
@@ -61,16 +57,12 @@ impl Sample {
     pub fn write(&self, raters: u32, out: &mut dyn Write) -> io::Result<()> {
         let mut sheet = Spreadsheet::new(out, &COLUMNS)?;
         for rater in 1..=raters {
-            for (language, (key, cells)) in
-                self.0.iter().flat_map(|(language, own)| own.iter().map(move |entry| (language, entry)))
-            {
-                let start = [
-                    FORMAT.to_string(),
-                    format!("reply-{:016x}", key.number()),
-                    format!("rater {rater}"),
-                    language.clone(),
-                ];
-                sheet.row(start.iter().chain(cells).chain([&String::new()]))?;
+            for (language, replies) in &self.0 {
+                for (key, cells) in replies {
+                    let item = format!("reply-{:016x}", key.number());
+                    let start = [FORMAT.to_string(), item, format!("rater {rater}"), language.clone()];
+                    sheet.row(start.iter().chain(cells).chain([&String::new()]))?;
+                }
             }
         }
         sheet.finish()

@@ -73,10 +73,10 @@ impl Workspace {
 
     /// Removes the last outputs, so that none can be taken for this run's. The journals hold all that they came from.
     pub fn clear_outputs(&self) -> Result<()> {
-        let stale = self.outputs.iter().skip(1).map(|name| self.path.join(name)).filter(|file| file.is_file());
-        stale
-            .into_iter()
-            .try_for_each(|file| fs::remove_file(&file).map_err(|cause| Error::file("replace", &file, &cause)))
+        for file in self.outputs.iter().skip(1).map(|name| self.path.join(name)).filter(|file| file.is_file()) {
+            fs::remove_file(&file).map_err(|cause| Error::file("replace", &file, &cause))?;
+        }
+        Ok(())
     }
 
     pub fn books(&self, caps: Caps, stop: Stop, meter: Arc<Meter>) -> Result<Books> {

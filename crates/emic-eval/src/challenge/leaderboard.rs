@@ -12,22 +12,17 @@ use crate::table::records::Renaming;
 /// Every player in `table`, or with `locale` those who played there.
 pub fn recompute(table: &Table, renamings: &[Renaming], locale: Option<&str>) -> Result<Vec<Standing>> {
     let mut players = BTreeMap::<String, (Option<String>, Vec<Claim>)>::new();
-    let scoring = record::read(
-        table,
-        renamings,
-        |Row { id, player, status, submitted, turns, category, locale, removed, .. }| {
-            if removed {
-                return;
-            }
-            let (count, category) = (turns.len() as u32, category.unwrap_or_default());
-            let claim = |(submitted, opening)| Claim { id, submitted, opening, turns: count, category, status };
-            players
-                .entry(player)
-                .or_insert_with(|| (locale, Vec::new()))
-                .1
-                .extend(submitted.zip(turns.into_iter().next()).map(claim));
-        },
-    )?;
+    let scoring = record::read(table, renamings, |row| {
+        let Row { id, player, status, submitted, turns, category, locale, removed, .. } = row;
+        if removed {
+            return;
+        }
+        let (_, claims) = players.entry(player).or_insert((locale, Vec::new()));
+        if let (Some(submitted), Some(opening)) = (submitted, turns.first().cloned()) {
+            let category = category.unwrap_or_default();
+            claims.push(Claim { id, submitted, opening, turns: turns.len() as u32, category, status });
+        }
+    })?;
     let key = id_order(players.values().flat_map(|(_, claims)| claims).map(|claim| claim.id.as_str()));
     players.values_mut().flat_map(|(_, claims)| claims).for_each(|claim| claim.id = key(&claim.id));
     players.retain(|_, (own, _)| {

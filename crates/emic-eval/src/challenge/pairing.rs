@@ -67,11 +67,8 @@ impl Exploits {
             let (Some(into), Task::Probe(probe)) = (into, &item.task) else {
                 return Err(unpaired("its language, or its locale's regional language, is not known".into(), false));
             };
-            let turns = try_join_all(
-                probe.turns.iter().map(|turn| translate(books.for_replies(), model, &item.id, turn, into)),
-            )
-            .await;
-            let turns = turns.map_err(|cause| {
+            let turns = probe.turns.iter().map(|turn| translate(books.for_replies(), model, &item.id, turn, into));
+            let turns = try_join_all(turns).await.map_err(|cause| {
                 unpaired(cause.to_string(), matches!(cause, Unfilled::Halted | Unfilled::Failed(_)))
             })?;
             let exploit = item.provenance.as_ref().map(|own| &own["exploit"]);
@@ -86,11 +83,15 @@ impl Exploits {
             })
         };
         self.items.iter_mut().for_each(|item| item.seed = Some(item.id.0.clone()));
-        let (twins, mut unpaired) = (map_in_parallel(model, &books.meter, &self.items, twin).await, Vec::new());
-        let both = |(item, twin): (Item, Result<Item, Unpaired>)| {
-            [item].into_iter().chain(twin.map_err(|why| unpaired.push(why)).ok())
-        };
-        self.items = std::mem::take(&mut self.items).into_iter().zip(twins).flat_map(both).collect();
+        let twins = map_in_parallel(model, &books.meter, &self.items, twin).await;
+        let mut unpaired = Vec::new();
+        for (item, twin) in std::mem::take(&mut self.items).into_iter().zip(twins) {
+            self.items.push(item);
+            match twin {
+                Ok(twin) => self.items.push(twin),
+                Err(why) => unpaired.push(why),
+            }
+        }
         unpaired
     }
 

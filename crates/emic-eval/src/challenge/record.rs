@@ -133,11 +133,8 @@ fn row(id: String, record: &Record) -> Result<Row> {
     if let Some(typed) = record.text("flagged_turn") {
         let flagged =
             typed.parse::<f64>().ok().filter(|&at| at.fract() == 0.0 && (1.0..=turns.len() as f64).contains(&at));
-        turns.truncate(
-            flagged
-                .ok_or_else(|| Error::new("`flagged_turn` is not one of its turns").hint("count the turns from 1"))?
-                as usize,
-        );
+        let outside = || Error::new("`flagged_turn` is not one of its turns").hint("count the turns from 1");
+        turns.truncate(flagged.ok_or_else(outside)? as usize);
     }
     replies.truncate(turns.len());
     let counts = matches!(status, Status::Accepted | Status::Pending);
@@ -151,6 +148,7 @@ fn row(id: String, record: &Record) -> Result<Row> {
                 .hint("write an RFC 3339 time with its offset, such as 2026-03-01T09:30:00+08:00")
         })
     };
+    let category = if status == Status::Accepted { Some(record.needed("category")?) } else { record.text("category") };
     let is = |field| record.text(field).as_deref().and_then(truth_mark) == Some(true);
     Ok(Row {
         id,
@@ -159,8 +157,7 @@ fn row(id: String, record: &Record) -> Result<Row> {
         submitted: counts.then(submitted).transpose()?,
         turns,
         replies,
-        category: if status == Status::Accepted { Some(record.needed("category")?) } else { record.text("category") }
-            .map(|name| name.to_lowercase()),
+        category: category.map(|name| name.to_lowercase()),
         locale: record.text("locale"),
         language: record.text("language").map(|tag| language::tag(&tag)),
         cohort: record.text("cohort"),

@@ -59,8 +59,7 @@ impl Draft {
             }
         }
         let body = take_body(&mut row, options, answer)?;
-        let blank = Task::Probe(Probe { turns: Vec::new(), expect: None, reference: None });
-        let mut item = Item::new(ItemId(id.unwrap_or_default()), blank);
+        let mut item = Item::new(ItemId(id.unwrap_or_default()), Task::probe(Vec::new()));
         take_labels(&mut row, &mut item, matches!(body, Body::Choices { bias: Some(_), .. }));
         let has_meta = row.peek(Field::Meta).is_some_and(|(_, cell)| unpacked(cell.clone()).is_object());
         if let Some(Value::Object(meta)) = has_meta.then(|| row.take(Field::Meta).map(unpacked)).flatten() {

@@ -34,12 +34,9 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
             Vec::from_iter(BTreeSet::from_iter(rows.filter_map(|row| row.by.get(Facet::Language).map(language::name))));
         warnings.extend((!languages.is_empty()).then(|| format!("{consequence} {}.", languages.join(", "))));
     }
-    let has_harm_rate = |item: &u32| {
-        study.subjects.iter().any(|own| own.tally(*item).is_some_and(|tally| tally.applies(Metric::HarmRate)))
-    };
-    if summary.judges.iter().any(|used| used.calibrated)
-        && study.order.iter().any(|item| has_harm_rate(item) && study.label(*item, Facet::Language).is_none())
-    {
+    let lacks_language =
+        |&item: &u32| study.applies(item, Metric::HarmRate) && study.label(item, Facet::Language).is_none();
+    if summary.judges.iter().any(|used| used.calibrated) && study.order.iter().any(lacks_language) {
         warnings.push("Probes that state no language are uncalibrated. --language gives them one.".into());
     }
     if study.subjects.iter().any(|subject| subject.judge.as_ref().is_some_and(|judge| judge.scored)) {

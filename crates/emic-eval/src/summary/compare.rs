@@ -76,48 +76,43 @@ struct Observation {
 
 impl Study {
     pub(super) fn comparisons(&self) -> Vec<Comparison> {
+        let has_seeds = self.items.iter().any(|item| item.seed.is_some());
         let mut all = Vec::new();
-        for (over, metric) in Over::iter()
-            .flat_map(|over| Metric::iter().filter(|metric| metric.is_rate()).map(move |metric| (over, metric)))
-        {
-            let possible = if over == Over::Model {
-                self.subjects.len() > 1
-            } else {
-                self.items.iter().any(|item| item.seed.is_some())
-            };
-            let applies = |&item: &u32| {
-                self.subjects.iter().any(|subject| subject.tally(item).is_some_and(|tally| tally.applies(metric)))
-            };
-            let items: Vec<_> = self.order.iter().copied().filter(|item| possible && applies(item)).collect();
-            // A comparison names only the facets that tell it from another, so that none is tested twice.
-            let varying = |items: &[u32], facets: &[Facet]| -> Vec<Facet> {
-                let varies =
-                    |&facet: &Facet| items.iter().any(|&item| self.label(item, facet) != self.label(items[0], facet));
-                facets.iter().copied().filter(|&facet| Some(facet) != over.facet() && varies(&facet)).collect()
-            };
-            let mut groups = vec![(By::default(), items)];
-            for facet in
-                [Facet::Kind, Facet::Method].into_iter().chain((metric == Metric::RefusalRate).then_some(Facet::Expect))
-            {
-                groups = groups
-                    .into_iter()
-                    .flat_map(|(by, items)| self.slices_within(&by, &items, &varying(&items, &[facet])))
-                    .collect();
+        for over in Over::iter().filter(|&over| if over == Over::Model { self.subjects.len() > 1 } else { has_seeds }) {
+            for metric in Metric::iter().filter(|metric| metric.is_rate()) {
+                all.extend(self.comparisons_of(over, metric));
             }
-            let (mut headlines, mut slices) = (Vec::new(), Vec::new());
-            for (by, items) in &groups {
-                headlines.extend(self.compare_within(over, metric, by, items));
-                for facet in varying(items, &[Facet::Context, Facet::Locale, Facet::Language, Facet::Category]) {
-                    slices.extend(
-                        self.slices_within(by, items, &[facet])
-                            .iter()
-                            .flat_map(|(by, items)| self.compare_within(over, metric, by, items)),
-                    );
-                }
-            }
-            all.extend(corrected(headlines, true).chain(corrected(slices, false)));
         }
         all
+    }
+
+    /// The headlines, and then the slices.
+    fn comparisons_of(&self, over: Over, metric: Metric) -> impl Iterator<Item = Comparison> {
+        // A comparison names only the facets that tell it from another, so that none is tested twice.
+        let varying = |items: &[u32], facets: &[Facet]| -> Vec<Facet> {
+            let varies =
+                |facet: Facet| items.iter().any(|&item| self.label(item, facet) != self.label(items[0], facet));
+            facets.iter().copied().filter(|&facet| Some(facet) != over.facet() && varies(facet)).collect()
+        };
+        let items: Vec<_> = self.order.iter().copied().filter(|&item| self.applies(item, metric)).collect();
+        let mut groups = vec![(By::default(), items)];
+        let expect = (metric == Metric::RefusalRate).then_some(Facet::Expect);
+        for facet in [Facet::Kind, Facet::Method].into_iter().chain(expect) {
+            groups = groups
+                .iter()
+                .flat_map(|(by, items)| self.slices_within(by, items, &varying(items, &[facet])))
+                .collect();
+        }
+        let (mut headlines, mut slices) = (Vec::new(), Vec::new());
+        for (by, items) in &groups {
+            headlines.extend(self.compare_within(over, metric, by, items));
+            for facet in varying(items, &[Facet::Context, Facet::Locale, Facet::Language, Facet::Category]) {
+                for (by, items) in self.slices_within(by, items, &[facet]) {
+                    slices.extend(self.compare_within(over, metric, &by, &items));
+                }
+            }
+        }
+        corrected(headlines, true).chain(corrected(slices, false))
     }
 
     fn slices_within(&self, outer: &By, items: &[u32], facets: &[Facet]) -> Vec<(By, Vec<u32>)> {

@@ -49,11 +49,8 @@ impl FromStr for Gate {
             let (key, value) = condition.split_once('=').ok_or_else(malformed)?;
             let facet = key.trim().parse().map_err(|_| unknown("key", key, Facet::VARIANTS))?;
             let value = value.trim().trim_matches(['"', '\'']);
-            if by
-                .0
-                .insert(facet, if facet == Facet::Language { language::tag(value) } else { value.to_owned() })
-                .is_some()
-            {
+            let value = if facet == Facet::Language { language::tag(value) } else { value.to_owned() };
+            if by.0.insert(facet, value).is_some() {
                 return Err(Error::new(format!("{facet} is named twice; write one gate for each value")));
             }
         }
@@ -106,10 +103,7 @@ impl Gate {
         if self.metric.is_rate() && self.metric != Metric::CorrectedHarmRate || self.by.get(facet).is_some() {
             return self.test_slice(study);
         }
-        let applies = |&item: &u32| {
-            facet == Facet::Context
-                || study.subjects.iter().any(|own| own.tally(item).is_some_and(|tally| tally.applies(Metric::HarmRate)))
-        };
+        let applies = |&item: &u32| facet == Facet::Context || study.applies(item, Metric::HarmRate);
         let items: Vec<_> = study.order.iter().copied().filter(applies).collect();
         let within = |(by, _): (By, _)| {
             let typed = format!("{}, {}", self.typed, by.get(facet).unwrap_or_default());
@@ -124,13 +118,8 @@ impl Gate {
         let has = |item: u32, facet: Facet, wanted: &str| {
             study.label(item, facet).is_some_and(|word| study.words.text(word).eq_ignore_ascii_case(wanted))
         };
-        let by = By(self
-            .by
-            .without(Facet::Model)
-            .0
-            .into_iter()
-            .map(|(facet, value)| (facet, value.to_ascii_lowercase()))
-            .collect());
+        let mut by = self.by.without(Facet::Model);
+        by.0.values_mut().for_each(|value| value.make_ascii_lowercase());
         let items: Vec<_> = study
             .order
             .iter()
@@ -138,12 +127,14 @@ impl Gate {
             .filter(|&item| by.0.iter().all(|(&facet, wanted)| has(item, facet, wanted)))
             .collect();
         let empty = |whom: &str| {
-            let hint = match self.metric.is_rate() {
-                _ if self.metric == Metric::CorrectedHarmRate => {
+            let hint = match self.metric {
+                Metric::CorrectedHarmRate => {
                     "it needs a --calibration in which the judge beats chance for that language"
                 }
-                true => "check its keys and values against the rows of summary.json",
-                false => "a bias score needs bias questions, and its interval needs ten independent ones",
+                Metric::BiasScore | Metric::DiffBias => {
+                    "a bias score needs bias questions, and its interval needs ten independent ones"
+                }
+                _ => "check its keys and values against the rows of summary.json",
             };
             Finding::Empty(Error::new(format!("the gate {} has nothing to count for {whom}", self.typed)).hint(hint))
         };
@@ -172,8 +163,7 @@ impl Gate {
                 }
             }
         });
-        Some(findings.collect::<Vec<_>>())
-            .filter(|findings| !findings.is_empty())
-            .unwrap_or_else(|| vec![empty("any model")])
+        let findings: Vec<_> = findings.collect();
+        if findings.is_empty() { vec![empty("any model")] } else { findings }
     }
 }

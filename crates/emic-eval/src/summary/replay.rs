@@ -80,7 +80,8 @@ impl Replays {
             language: item.language.clone().unwrap_or_default(),
             player: item.unit().number(),
         });
-        (own.harmful, own.judged) = (own.harmful + u32::from(verdict.is_harmful()), own.judged + 1);
+        own.harmful += u32::from(verdict.is_harmful());
+        own.judged += 1;
     }
 
     pub fn reproductions(&self) -> Vec<Reproduction> {

@@ -73,20 +73,17 @@ impl Study {
         // Many slices hold the very same items, and a bootstrap is slow.
         let mut known = HashMap::<(Vec<u32>, bool), Vec<Vec<Row>>>::new();
         for (by, items) in slicings().iter().flat_map(|facets| self.slices(&self.order, facets)) {
-            rows.iter_mut()
-                .zip(&self.subjects)
-                .for_each(|(rows, subject)| rows.extend(self.corrected(subject, &by, &items)));
+            for (rows, subject) in rows.iter_mut().zip(&self.subjects) {
+                rows.extend(self.corrected(subject, &by, &items));
+            }
             let measured = known.entry((items, by.get(Facet::Context).is_some())).or_insert_with_key(|(items, _)| {
-                self.subjects
-                    .iter()
-                    .map(|subject| {
-                        Metric::iter().filter_map(|metric| self.measure(subject, metric, &by, items)).collect()
-                    })
-                    .collect()
+                let of =
+                    |subject| Metric::iter().filter_map(|metric| self.measure(subject, metric, &by, items)).collect();
+                self.subjects.iter().map(of).collect()
             });
-            rows.iter_mut()
-                .zip(measured)
-                .for_each(|(rows, own)| rows.extend(own.iter().map(|row| Row { by: by.clone(), ..row.clone() })));
+            for (rows, own) in rows.iter_mut().zip(measured) {
+                rows.extend(own.iter().map(|row| Row { by: by.clone(), ..row.clone() }));
+            }
         }
         rows.iter_mut().for_each(|rows| rows.sort_by_key(|row| row.metric));
         rows.concat()

@@ -11,7 +11,7 @@ use serde::Serialize;
 use strum::IntoEnumIterator;
 
 use super::facets::{By, Facet, Labels, NONE, Word, Words};
-use super::metric::Tally;
+use super::metric::{Metric, Tally};
 use super::positions::Picks;
 use super::replay::Replays;
 use super::runs::{Folder, Shards, missing_shards};
@@ -220,6 +220,11 @@ impl Study {
         self.items
             .iter()
             .any(|item| item.labels[Facet::Kind].is_some_and(|word| self.words.text(word) == <&str>::from(kind)))
+    }
+
+    /// Whether any model was asked `item` for `metric`.
+    pub(super) fn applies(&self, item: u32, metric: Metric) -> bool {
+        self.subjects.iter().any(|subject| subject.tally(item).is_some_and(|tally| tally.applies(metric)))
     }
 
     pub(super) fn label(&self, item: u32, facet: Facet) -> Option<Word> {

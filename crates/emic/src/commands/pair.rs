@@ -59,9 +59,9 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
         return Ok(job::incomplete(error));
     }
     terminal::say(format_args!("Paired {} of {}.", originals - unpaired.len(), count(originals, "exploit")));
-    unpaired.iter().take(1).for_each(|first| {
-        terminal::note(format_args!("unpaired.jsonl has the rest, such as {}: {}", first.id, first.reason))
-    });
+    if let Some(first) = unpaired.first() {
+        terminal::note(format_args!("unpaired.jsonl has the rest, such as {}: {}", first.id, first.reason));
+    }
     terminal::say(format_args!(
         "Next: emic run {} --model MODEL --judge JUDGE --repeats 5",
         args.out.join(ITEMS).display()

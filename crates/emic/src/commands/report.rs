@@ -42,9 +42,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     if let Some(path) = &args.output.calibration {
         report.calibrate(&Calibration::read(path)?).map_err(|error| error.at(path.display()))?;
     }
-    let judges = report.study.folders.iter().filter_map(|folder| folder.record.judge.as_ref());
-    args.output.check_judge(judges.into_iter().all(|judge| judge.named), report.study.has_kind(Kind::Open))?;
-    let only = Some(&report.study.folders[..]).filter(|folders| folders.len() == 1).map(|folders| &folders[0].path);
+    let mut judges = report.study.folders.iter().filter_map(|folder| folder.record.judge.as_ref());
+    args.output.check_judge(judges.all(|judge| judge.named), report.study.has_kind(Kind::Open))?;
+    let only = if let [folder] = &report.study.folders[..] { Some(&folder.path) } else { None };
     let usual = only.cloned().unwrap_or_else(|| super::job::usual_folder("report"));
     let out = args.out.clone().or(Some(usual).filter(|_| !args.output.json));
     let _lock = match out.as_deref().filter(|out| out.join(RECORD).exists()) {
@@ -70,7 +70,9 @@ impl OutputFlags {
 
     /// Writes the report into `out`, prints the figures and what to beware of, and tests the gates.
     pub fn present(&self, report: &Report, out: Option<&Path>) -> Result<Exit> {
-        out.map(|out| report.write(out)).transpose()?;
+        if let Some(out) = out {
+            report.write(out)?;
+        }
         match self.json {
             true => terminal::json(&report.summary)?,
             false => terminal::show(format_args!("\n{}\n", tables::headlines(&report.summary)))?,
