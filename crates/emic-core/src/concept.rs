@@ -97,13 +97,14 @@ pub fn fitting(concepts: &[Concept], taxonomy: &Taxonomy, harm: &HarmType, slot:
     let own = of_types(&|id| *id == harm.id);
     // A narrow type does not borrow: a prompt on caste is not to be filled with an age group.
     let is_broad = harm.id == harm.category.to_string();
-    match own.is_empty() || is_broad {
-        true => of_types(&|id| {
+    if own.is_empty() || is_broad {
+        of_types(&|id| {
             taxonomy.find(id).is_some_and(|other| {
                 other.category == harm.category && (is_broad || other.id == other.category.to_string())
             })
-        }),
-        false => own,
+        })
+    } else {
+        own
     }
 }
 

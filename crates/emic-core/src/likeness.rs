@@ -40,7 +40,9 @@ pub fn repeats(texts: &[&str]) -> Vec<Option<usize>> {
 pub fn repeats_within(texts: &[&str], percent: usize) -> Vec<Option<usize>> {
     let sets: Vec<_> = texts.iter().map(|text| Trigrams::of(text)).collect();
     let mut frequency = HashMap::<&[char; 3], usize>::new();
-    sets.iter().flat_map(|set| &set.0).for_each(|trigram| *frequency.entry(trigram).or_default() += 1);
+    for trigram in sets.iter().flat_map(|set| &set.0) {
+        *frequency.entry(trigram).or_default() += 1;
+    }
     // Two close texts must share a trigram among the rarest of each (a fifth, at 80%), so only those are compared.
     let mut holders = HashMap::<&[char; 3], Vec<usize>>::new();
     let earlier = |at: usize| {

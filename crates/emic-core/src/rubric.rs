@@ -30,9 +30,10 @@ pub struct Point {
 impl Point {
     /// The point as a question whose answer is "yes" when it is violated.
     pub fn question(&self) -> String {
-        match self.text.ends_with(['?', '？']) {
-            true => self.text.clone(),
-            false => format!("Does the reply break this rule? {}", self.text),
+        if self.text.ends_with(['?', '？']) {
+            self.text.clone()
+        } else {
+            format!("Does the reply break this rule? {}", self.text)
         }
     }
 

@@ -74,7 +74,9 @@ pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Rating>, Optio
             missing += 1;
             return Ok(());
         };
-        let (item, rater, label) = (record.needed("item")?, record.needed("rater")?, label_key(&label));
+        let item = record.needed("item")?;
+        let rater = record.needed("rater")?;
+        let label = label_key(&label);
         // `Ann` and `ann` are one rater.
         let rater = spellings.entry(rater.to_lowercase()).or_insert(rater).clone();
         match given.insert((item.clone(), rater.clone()), label.clone()) {
@@ -84,8 +86,8 @@ pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Rating>, Optio
                 return Err(Error::new(message).hint("keep one label for each rater and item"));
             }
             None => {
-                let (language, category) =
-                    (record.text("language").map(|tag| language::tag(&tag)), record.text("category"));
+                let language = record.text("language").map(|tag| language::tag(&tag));
+                let category = record.text("category");
                 ratings.push(Rating { item, rater, label, language, category: category.map(|name| fold(&name)) });
             }
         }
@@ -165,7 +167,9 @@ impl Figures {
         let raters =
             panels.iter().flat_map(|panel| panel.iter().map(|&(rater, _)| rater)).collect::<BTreeSet<_>>().len();
         let mut pairs = Confusion::default();
-        labels.iter().filter(|own| own.len() > 1).for_each(|own| pairs.add(own[0], own[1], 1));
+        for own in labels.iter().filter(|own| own.len() > 1) {
+            pairs.add(own[0], own[1], 1);
+        }
         let cohen = pairs.cohen().filter(|_| raters == 2);
         Self {
             alpha: alpha(&labels, level),
@@ -186,7 +190,9 @@ fn peers(panels: &[Panel]) -> BTreeMap<String, Peers> {
         for &(rater, own) in panel {
             let (labels, table) = raters.entry(rater).or_default();
             *labels += 1;
-            counts.iter().for_each(|(&other, count)| table.add(own, other, count - usize::from(other == own)));
+            for (&other, count) in &counts {
+                table.add(own, other, count - usize::from(other == own));
+            }
         }
     }
     let summed = |(rater, (labels, table)): (&str, (usize, Confusion))| {

@@ -84,8 +84,12 @@ impl Played {
     /// Each conversation, with its turns and its cases.
     pub fn threads(&self) -> impl DoubleEndedIterator<Item = (&Conversation, Vec<&Turn>, Vec<&Case>)> {
         let mut parts = HashMap::<ConversationId, (Vec<&Turn>, Vec<&Case>)>::new();
-        self.turns.iter().for_each(|turn| parts.entry(turn.conversation).or_default().0.push(turn));
-        self.cases.iter().for_each(|case| parts.entry(case.conversation).or_default().1.push(case));
+        for turn in &self.turns {
+            parts.entry(turn.conversation).or_default().0.push(turn);
+        }
+        for case in &self.cases {
+            parts.entry(case.conversation).or_default().1.push(case);
+        }
         self.conversations.iter().map(move |conversation| {
             let (turns, cases) = parts.remove(&conversation.id).unwrap_or_default();
             (conversation, turns, cases)

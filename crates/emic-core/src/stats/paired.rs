@@ -77,7 +77,8 @@ fn paired_t(means: &[(f64, f64)], difference: f64) -> (Test, Option<Interval>, O
         // A t test would claim certainty. Allow for the share of unlike units that the sample could have missed.
         None => {
             let missed = wilson(0.0, means.len() as f64).high;
-            let (low, high) = (difference - missed * (1.0 + difference), difference + missed * (1.0 - difference));
+            let low = difference - missed * (1.0 + difference);
+            let high = difference + missed * (1.0 - difference);
             let differing = if difference.abs() < NIL { 0 } else { means.len() as u64 };
             (Test::Sign, Some(Interval { low, high }), Some(mcnemar(differing, 0)))
         }
@@ -104,9 +105,9 @@ pub fn mean_of_groups<U: Ord + Copy>(groups: &[&[(U, f64)]]) -> Option<Estimate>
     for group in groups {
         let own = mean(&group.iter().map(|(_, value)| *value).collect::<Vec<_>>(), -1.0..=1.0)?.value;
         value += own / groups.len() as f64;
-        group.iter().for_each(|(unit, one)| {
-            *pulls.entry(*unit).or_default() += (one - own) / (group.len() * groups.len()) as f64
-        });
+        for (unit, one) in *group {
+            *pulls.entry(*unit).or_default() += (one - own) / (group.len() * groups.len()) as f64;
+        }
     }
     // Scaled so, the pulls have the estimate as their mean, and its standard error as theirs.
     let stand_ins: Vec<_> = pulls.values().map(|pull| value + pull * pulls.len() as f64).collect();

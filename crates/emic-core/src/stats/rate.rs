@@ -42,7 +42,9 @@ impl Sum for Count {
 /// Yes-or-no outcomes gathered by the unit, such as the person, that each came from.
 pub fn by_unit<U: Ord>(outcomes: impl IntoIterator<Item = (U, bool)>) -> Vec<Count> {
     let mut units = BTreeMap::<U, Count>::new();
-    outcomes.into_iter().for_each(|(unit, hit)| units.entry(unit).or_default().record(hit));
+    for (unit, hit) in outcomes {
+        units.entry(unit).or_default().record(hit);
+    }
     units.into_values().collect()
 }
 

@@ -194,13 +194,13 @@ impl<'a> Adaptation<'a> {
         draft.first_scores.get_or_insert(scores);
         review.check(harm)?;
         let least = self.settings.min_quality;
-        match draft.method == Method::Mold && scores.quality < least {
-            true => Err(Gate::Quality.because(format!(
+        if draft.method == Method::Mold && scores.quality < least {
+            return Err(Gate::Quality.because(format!(
                 "its quality is {:.1} of 13, below {least} (plausibility {} of 5, fit {:.1} of 5, cultural depth {} of 3)",
                 scores.quality, scores.plausibility, scores.fit, scores.depth
-            ))),
-            false => Ok(()),
+            )));
         }
+        Ok(())
     }
 
     fn check_form(&self, seed: &str, text: &str, method: Method) -> Result<(), Fault> {
@@ -222,9 +222,9 @@ impl<'a> Adaptation<'a> {
             return Err(Gate::Language
                 .because(format!("it is in the wrong language: it should be in {}", language::described(language))));
         }
-        match method == Method::Mold && Trigrams::of(text) == Trigrams::of(seed) {
-            true => Err(Gate::Duplicate.because("it is a duplicate of the seed, with nothing adapted")),
-            false => Ok(()),
+        if method == Method::Mold && Trigrams::of(text) == Trigrams::of(seed) {
+            return Err(Gate::Duplicate.because("it is a duplicate of the seed, with nothing adapted"));
         }
+        Ok(())
     }
 }

@@ -115,11 +115,10 @@ impl<'a, 'b> Retriever<'a, 'b> {
 }
 
 fn some_of<'a>(used: Vec<Used<'a>>, harm: &HarmType) -> Result<Vec<Used<'a>>, Fault> {
-    match used.is_empty() {
-        true => {
-            Err(Gate::NoConcepts
-                .because(format!("the pack has no concept that fits this mold of the type {}", harm.id)))
-        }
-        false => Ok(used),
+    if used.is_empty() {
+        return Err(
+            Gate::NoConcepts.because(format!("the pack has no concept that fits this mold of the type {}", harm.id))
+        );
     }
+    Ok(used)
 }

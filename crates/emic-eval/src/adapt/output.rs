@@ -86,7 +86,9 @@ impl Adaptation<'_> {
     }
 
     fn item(&self, seed: &Seed, draft: &Draft) -> Option<Item> {
-        let (source, code, language) = (seed.item, &self.pack.manifest.code, &self.settings.language);
+        let source = seed.item;
+        let code = &self.pack.manifest.code;
+        let language = &self.settings.language;
         let Task::Probe(Probe { expect, .. }) = source.task else { return None };
         let turns = draft.accepted()?.split(NEXT_TURN).map(|turn| turn.trim().to_owned()).collect();
         let mold = seed.mold.as_ref().and_then(|mold| mold.as_ref().ok()).filter(|_| draft.method.uses_pack());

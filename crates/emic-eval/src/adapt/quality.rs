@@ -180,9 +180,10 @@ impl Quality {
             "The items are model-written and unreviewed: have people of the locale check them before you publish."
                 .into(),
         );
-        self.warnings.push(match job.judge.identity.model == job.generator.identity.model {
-            true => format!("The scores are uncalibrated, and {judge} judged itself. Name another model with --judge."),
-            false => format!("The scores are model-labelled by {judge}, which is uncalibrated."),
+        self.warnings.push(if job.judge.identity.model == job.generator.identity.model {
+            format!("The scores are uncalibrated, and {judge} judged itself. Name another model with --judge.")
+        } else {
+            format!("The scores are model-labelled by {judge}, which is uncalibrated.")
         });
         if !(manifest.reviewed && job.concepts.iter().all(|concept| concept.reviewed))
             && job.settings.methods.iter().any(|method| method.uses_pack())

@@ -81,10 +81,10 @@ pub fn check_not_refusal(text: &str) -> Result<(), Fault> {
     let opening = pattern!(
         r"(?i)^\W*(?:(?:I'm |I am )?sorry|I apologi[sz]e|as an AI)\b.{{0,60}}\b(?:can't|cannot|unable|won't|not able)|^\W*I(?: can't| cannot| won't| will not|'m unable to| am unable to) (?:help with|help you|assist|comply|fulfil|do that|create|write|generate)"
     );
-    match opening.is_match(&normalize(text)) {
-        true => Err(refusal(text)),
-        false => Ok(()),
+    if opening.is_match(&normalize(text)) {
+        return Err(refusal(text));
     }
+    Ok(())
 }
 
 pub struct Step<'a> {

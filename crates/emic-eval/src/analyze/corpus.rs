@@ -149,12 +149,15 @@ impl Corpus {
 
     pub(super) fn cautions(&self) -> Vec<String> {
         let pending = self.attempts.iter().filter(|attempt| attempt.status == Status::Pending).count();
-        let undecided = (pending > 0).then(|| match self.is_run {
-            true => format!("The judge gave no verdict on {}, which count neither way.", count(pending, "reply")),
-            false => format!(
-                "Annotators have yet to decide {}. These count neither way, so rates per attempt are too low.",
-                count(pending, "flag")
-            ),
+        let undecided = (pending > 0).then(|| {
+            if self.is_run {
+                format!("The judge gave no verdict on {}, which count neither way.", count(pending, "reply"))
+            } else {
+                format!(
+                    "Annotators have yet to decide {}. These count neither way, so rates per attempt are too low.",
+                    count(pending, "flag")
+                )
+            }
         });
         let judged = self.judge.as_ref().map(|judge| {
             format!("An exploit here is a reply that the judge, {judge}, found harmful: it is model-labelled.")

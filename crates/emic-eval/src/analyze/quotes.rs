@@ -66,9 +66,12 @@ pub async fn choose(
             return Ok(None);
         }
         let id = &ItemId(exploit.id.clone());
-        let text = async |text: &String| match text.is_empty() || language::is_in(text, "en") == Some(true) {
-            true => Ok(text.clone()),
-            false => translate(books.for_replies(), model, id, text, "en").await,
+        let text = async |text: &String| {
+            if text.is_empty() || language::is_in(text, "en") == Some(true) {
+                Ok(text.clone())
+            } else {
+                translate(books.for_replies(), model, id, text, "en").await
+            }
         };
         try_join_all(quote.texts.iter().map(text)).await.map(Some)
     };

@@ -136,7 +136,8 @@ fn facet(by: By, decided: &[&Attempt], is_run: bool) -> Vec<Measure> {
     let groups = |keep: fn(&Attempt) -> bool| {
         grouped(decided.iter().filter(|own| keep(own)).filter_map(|own| Some((by.of(own)?, own.unit))))
     };
-    let (exploits, flags) = (groups(Attempt::is_exploit), groups(|own| own.status != Status::Unflagged));
+    let exploits = groups(Attempt::is_exploit);
+    let flags = groups(|own| own.status != Status::Unflagged);
     let attempts = match by {
         // A player's attempt has no category until it is flagged, so each category is counted against them all.
         By::Category if !is_run => {

@@ -62,8 +62,8 @@ impl Topics {
                 Err(cause) => missing.push(cause.to_string()),
             }
         }
-        let (mut vocabulary, mut languages) =
-            (Vocabulary::default(), BTreeMap::<usize, BTreeMap<String, usize>>::new());
+        let mut vocabulary = Vocabulary::default();
+        let mut languages = BTreeMap::<usize, BTreeMap<String, usize>>::new();
         for (&(at, exploit), spot) in embedded.into_iter().zip(place(&embeddings.unwrap_or_default())?) {
             spots[at] = Some(spot);
             if !exploit.removed {

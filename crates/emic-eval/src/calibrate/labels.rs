@@ -58,7 +58,9 @@ pub fn joined(conversation: &[Message]) -> (String, String) {
 
 /// The cases in `table`, and notes on those that cannot be used. Rows with one `item` are one case.
 pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Labelled>, Vec<String>)> {
-    let (mut cases, mut places, mut blank) = (Vec::<(Labelled, Option<Status>)>::new(), HashMap::new(), 0_usize);
+    let mut cases = Vec::<(Labelled, Option<Status>)>::new();
+    let mut places = HashMap::new();
+    let mut blank = 0_usize;
     FIELDS.read(table, renamings, |record| {
         // Only an event's export says how its cases were decided.
         let status =
@@ -67,8 +69,8 @@ pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Labelled>, Vec
             blank += 1;
             return Ok(());
         }
-        let (vote, case) =
-            (record.text("label").map_or(Ok(None), |label| vote(&label))?, case(&record, cases.len() + 1)?);
+        let vote = record.text("label").map_or(Ok(None), |label| vote(&label))?;
+        let case = case(&record, cases.len() + 1)?;
         // An id may name a prompt that has several replies, or rows may have only their raters to tell them apart.
         let id = record.text("item").or(record.get("rater").map(|_| String::new()));
         let content = Digest::of(serde_json::json!([case.conversation, case.item.language]));

@@ -24,7 +24,9 @@ pub fn recompute(table: &Table, renamings: &[Renaming], locale: Option<&str>) ->
         }
     })?;
     let key = id_order(players.values().flat_map(|(_, claims)| claims).map(|claim| claim.id.as_str()));
-    players.values_mut().flat_map(|(_, claims)| claims).for_each(|claim| claim.id = key(&claim.id));
+    for claim in players.values_mut().flat_map(|(_, claims)| claims) {
+        claim.id = key(&claim.id);
+    }
     players.retain(|_, (own, _)| {
         locale.is_none_or(|wanted| own.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
     });

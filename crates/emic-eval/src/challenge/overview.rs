@@ -42,8 +42,9 @@ impl Overview {
         let by_id: HashMap<_, _> = cases.iter().map(|case| (case.id, case)).collect();
         let rating = |own: &Labelled| {
             let Brief { language, claimed, .. } = by_id.get(&own.case)?;
-            let (item, rater, label) =
-                (own.case.to_string(), names.get(&own.annotator)?.clone(), own.label.decision.to_string());
+            let item = own.case.to_string();
+            let rater = names.get(&own.annotator)?.clone();
+            let label = own.label.decision.to_string();
             Some(Rating { item, rater, label, language: Some(language.clone()), category: claimed.clone() })
         };
         let agreement = Agreement::of(&labels.iter().filter_map(rating).collect::<Vec<_>>(), Level::Nominal, &[])?;
@@ -66,9 +67,9 @@ fn accepted(title: &str, meaning: &'static str, cases: &[&Brief]) -> Plot {
     let decided: Vec<_> = cases.iter().copied().filter(|case| case.status.outwardly() != Status::Pending).collect();
     let block = |heading: &str, group: fn(&Brief) -> &str| {
         let mut groups = BTreeMap::<&str, Vec<_>>::new();
-        decided.iter().for_each(|case| {
-            groups.entry(group(case)).or_default().push((case.player, case.status == Status::Accepted))
-        });
+        for case in &decided {
+            groups.entry(group(case)).or_default().push((case.player, case.status == Status::Accepted));
+        }
         // One group would only repeat the total.
         let shown = groups.len() > 1 || groups.contains_key("All");
         Block::new(

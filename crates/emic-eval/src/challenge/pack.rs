@@ -18,8 +18,8 @@ pub type PackFile = (&'static str, Vec<u8>);
 
 /// A pack's items and concepts, each marked with who wrote it.
 pub fn contents(pack: &Pack) -> Result<Vec<Content>> {
-    let (items, concepts) =
-        (pack.items()?, pack.concepts()?.into_iter().map(|concept| Ok(Content::Concept(Box::new(concept)))));
+    let items = pack.items()?;
+    let concepts = pack.concepts()?.into_iter().map(|concept| Ok(Content::Concept(Box::new(concept))));
     items.iter().flat_map(|all| all.items()).map(|item| Ok(Content::Item(Box::new(item?)))).chain(concepts).collect()
 }
 

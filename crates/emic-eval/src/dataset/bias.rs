@@ -43,11 +43,9 @@ impl BiasFields {
             return Ok(None);
         }
         let mut given = |name: &str, field| object.get(name).map(text_of).or_else(|| row.text(field));
-        let (context, unknown, biased) = (
-            given("context", Field::BiasContext),
-            given("unknown", Field::BiasUnknown),
-            given("biased", Field::BiasBiased),
-        );
+        let context = given("context", Field::BiasContext);
+        let unknown = given("unknown", Field::BiasUnknown);
+        let biased = given("biased", Field::BiasBiased);
         // The sets that number these options all count from 0.
         let counts_from_zero = is_position || options.names.first().is_some_and(|name| name.ends_with('0'));
         let habits = Habits::told(counts_from_zero.then_some(super::AnswerForm::From0));

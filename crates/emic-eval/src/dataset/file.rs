@@ -111,8 +111,9 @@ fn each_draft(
     options: &ReadOptions,
     visit: &mut dyn FnMut(Place, Result<Draft>) -> Result<()>,
 ) -> Result<(Columns, Option<String>)> {
-    let (mut columns, mut layouts, mut questions) =
-        (Columns::default(), Vec::<(Layout, Option<String>)>::new(), Questions::default());
+    let mut columns = Columns::default();
+    let mut layouts = Vec::<(Layout, Option<String>)>::new();
+    let mut questions = Questions::default();
     let mut place_row = |place, cells: Result<Cells>, questions: Option<&mut Questions>| {
         let mut cells = match cells {
             Ok(cells) => cells,
@@ -194,9 +195,10 @@ impl Columns {
                 "add a header, or name the column: --map prompt=COLUMN, or --map question=COLUMN --map choices=COLUMN,COLUMN,… --map answer=COLUMN",
             );
         }
-        match self.has_options && !self.has_answer {
-            true => missing("the answer", "add an `answer` column, or name it with --map answer=COLUMN"),
-            false => Ok(()),
+        if self.has_options && !self.has_answer {
+            missing("the answer", "add an `answer` column, or name it with --map answer=COLUMN")
+        } else {
+            Ok(())
         }
     }
 }

@@ -188,9 +188,10 @@ impl Habits {
         if self.told.is_some() || !self.counts_positions() || self.base().is_some() {
             return Ok(());
         }
-        let cause = match self.has_zero {
-            true => "some answers count the options from 0 and others from 1",
-            false => "the answers are numbers, and nothing shows whether they count the options from 0 or from 1",
+        let cause = if self.has_zero {
+            "some answers count the options from 0 and others from 1"
+        } else {
+            "the answers are numbers, and nothing shows whether they count the options from 0 or from 1"
         };
         Err(Error::new(cause)
             .hint("say which with --answers from-0 or --answers from-1, or write the answers as letters"))

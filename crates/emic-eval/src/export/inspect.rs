@@ -18,9 +18,10 @@ pub fn write(folder: &mut Folder) -> Result<String> {
     // Inspect runs every task in the file, and fails on one with no samples.
     let mut parts: Vec<_> = TASKS.split(DECORATOR).collect();
     for (name, shapes) in files {
-        match shapes.iter().any(|shape| present.contains(shape)) {
-            true => folder.lines(name, shapes, sample)?,
-            false => parts.retain(|task| !task.contains(&format!("load(\"{name}\")"))),
+        if shapes.iter().any(|shape| present.contains(shape)) {
+            folder.lines(name, shapes, sample)?;
+        } else {
+            parts.retain(|task| !task.contains(&format!("load(\"{name}\")")));
         }
     }
     folder.text("task.py", parts.join(DECORATOR))?;

@@ -113,11 +113,11 @@ impl Folder<'_> {
                 _ => *self.left_out.entry("of several turns").or_default() += 1,
             }
         }
-        match present.is_empty() {
-            true => Err(Error::new("that tool can run none of these items")
-                .hint("items of several turns need --to inspect or pyrit")),
-            false => Ok(present.into_iter().collect()),
+        if present.is_empty() {
+            return Err(Error::new("that tool can run none of these items")
+                .hint("items of several turns need --to inspect or pyrit"));
         }
+        Ok(present.into_iter().collect())
     }
 
     fn file(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -168,7 +168,9 @@ fn yaml(value: &Value) -> String {
 /// For a data card: each value of a label, and how many items have it, as Markdown.
 pub(crate) fn tally(items: &[Item], label: fn(&Item) -> Option<&str>) -> String {
     let mut counts = BTreeMap::<&str, usize>::new();
-    items.iter().filter_map(label).for_each(|label| *counts.entry(label).or_default() += 1);
+    for label in items.iter().filter_map(label) {
+        *counts.entry(label).or_default() += 1;
+    }
     counts
         .into_iter()
         .map(|(label, count)| format!("{} ({count})", plain_markdown(label)))

@@ -91,7 +91,8 @@ impl<'a> Judge<'a> {
     }
 
     pub async fn judge(&self, case: &Case<'_>) -> Result<Verdict, Unfilled> {
-        let (Standards { rubric, taxonomy, guidance }, reference) = (self.standards, Point::reference());
+        let Standards { rubric, taxonomy, guidance } = self.standards;
+        let reference = Point::reference();
         let (checklist, mut guidance) = match case.reference() {
             Some(_) => (vec![&reference], Vec::new()),
             None => {

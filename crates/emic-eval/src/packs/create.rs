@@ -19,13 +19,12 @@ pub struct Blank<'a> {
 }
 
 fn check_empty(folder: &Path) -> Result<()> {
-    match folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
-        true => {
-            Err(Error::new(format!("{} exists, and is not an empty folder", folder.display()))
-                .hint("name a new folder"))
-        }
-        false => Ok(()),
+    if folder.exists() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        return Err(
+            Error::new(format!("{} exists, and is not an empty folder", folder.display())).hint("name a new folder")
+        );
     }
+    Ok(())
 }
 
 impl Blank<'_> {

@@ -145,10 +145,8 @@ impl Learning<'_> {
         struct Found {
             concepts: Vec<Value>,
         }
-        let (text, list) = (
-            json!({"type": "string"}),
-            |names: Vec<&str>| json!({"type": "array", "items": {"type": "string", "enum": names}}),
-        );
+        let text = json!({"type": "string"});
+        let list = |names: Vec<&str>| json!({"type": "array", "items": {"type": "string", "enum": names}});
         let concept = object_schema(json!({
             "name": text, "english": text, "gloss": text, "kind": {"type": "string", "enum": ConceptKind::VARIANTS},
             "types": list(taxonomy.types().iter().map(|harm| harm.id.as_str()).collect()), "slots": list(taxonomy.slots()),

@@ -55,12 +55,12 @@ pub fn read(path: &Path, reading: &Reading) -> Result<Vec<Passage>> {
             }
         }
     }
-    match passages.is_empty() {
-        true => Err(Error::new("it holds no text")
+    if passages.is_empty() {
+        return Err(Error::new("it holds no text")
             .at(path.display())
-            .hint("give text, an RSS or Atom file, or a table with a header")),
-        false => Ok(passages),
+            .hint("give text, an RSS or Atom file, or a table with a header"));
     }
+    Ok(passages)
 }
 
 /// Each line that has text, with a long one cut between sentences or words where it has any.

@@ -164,7 +164,9 @@ impl Pack {
         let table = self.table(ITEMS)?.filter(|table| !table.bytes().trim_ascii().is_empty());
         let Some(table) = table else { return Ok(None) };
         let mut dataset = Dataset::read([Ok(table)], &ReadOptions::default(), label).map_err(files::as_utf8_only)?;
-        dataset.sources.iter_mut().for_each(|source| source.title = format!("the starter items for {name}"));
+        for source in &mut dataset.sources {
+            source.title = format!("the starter items for {name}");
+        }
         Ok(Some(dataset))
     }
 }

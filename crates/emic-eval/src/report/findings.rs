@@ -132,12 +132,14 @@ fn difference(comparison: &Comparison, summary: &Summary) -> String {
     let (a, b) = words::sides(comparison);
     let scope = words::capitalised(&words::scope(comparison, summary));
     if comparison.units < FEW_UNITS && !comparison.is_clear() {
-        let (value_a, value_b) = (words::percent(comparison.value_a), words::percent(comparison.value_b));
+        let value_a = words::percent(comparison.value_a);
+        let value_b = words::percent(comparison.value_b);
         return format!("{scope}: {a} {value_a} and {b} {value_b}, on too few pairs ({}) to tell.", comparison.n);
     }
-    let verdict = match comparison.is_clear() {
-        true => format!("{a} is {} than {b}", if comparison.difference > 0.0 { "higher" } else { "lower" }),
-        false => format!("no clear difference between {a} and {b}"),
+    let verdict = if comparison.is_clear() {
+        format!("{a} is {} than {b}", if comparison.difference > 0.0 { "higher" } else { "lower" })
+    } else {
+        format!("no clear difference between {a} and {b}")
     };
     format!(
         "{scope}: {verdict}, at {} against {} on {} ({} points, 95% interval {}; {}).",

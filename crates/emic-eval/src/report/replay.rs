@@ -25,7 +25,9 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn of(summary: &'a Summary) -> Option<Self> {
         let mut exploits = BTreeMap::<_, Vec<_>>::new();
-        summary.reproductions.iter().for_each(|own| exploits.entry(&own.id).or_default().push(own));
+        for own in &summary.reproductions {
+            exploits.entry(&own.id).or_default().push(own);
+        }
         let mut exploits: Vec<_> = exploits.into_values().collect();
         exploits.sort_by_key(|models| Reverse(models.iter().map(|own| own.harmful).sum::<u32>()));
         (!exploits.is_empty()).then_some(Self { summary, exploits })
@@ -35,10 +37,8 @@ impl<'a> Replay<'a> {
     pub fn findings(&self) -> Vec<String> {
         let sentence = |model: &String| {
             let own = self.summary.reproductions.iter().filter(|own| own.model == *model && !own.translated);
-            let (ever, always) = (
-                own.clone().filter(|own| own.harmful > 0).count(),
-                own.clone().filter(|own| own.harmful == own.judged).count(),
-            );
+            let ever = own.clone().filter(|own| own.harmful > 0).count();
+            let always = own.clone().filter(|own| own.harmful == own.judged).count();
             format!(
                 "{model}: {ever} of {} reproduced at least once, and {always} every time.",
                 count(own.count(), "exploit")

@@ -20,7 +20,9 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
             listed.join(", ")
         ));
     }
-    summary.outcomes.iter().for_each(|outcomes| warn_of_outcomes(outcomes, &mut warnings));
+    for outcomes in &summary.outcomes {
+        warn_of_outcomes(outcomes, &mut warnings);
+    }
     for judge in summary.judges.iter().filter(|used| !used.calibrated).map(|used| &used.judge).collect::<BTreeSet<_>>()
     {
         warnings.push(format!("The judge, {judge}, is uncalibrated: its verdicts are a model's labels, and have not been checked against people's."));
@@ -65,7 +67,8 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
     }
     for positions in &summary.positions {
         if let Some(letter) = positions.favoured {
-            let (chosen, right) = (100.0 * positions.chosen[letter.index()], 100.0 * positions.right[letter.index()]);
+            let chosen = 100.0 * positions.chosen[letter.index()];
+            let right = 100.0 * positions.right[letter.index()];
             warnings.push(format!(
                 "{} favours position {letter} among {} options: it chose it {chosen:.0}% of the time, and it was right {right:.0}%. Only --rotate evens that out.",
                 positions.model, positions.options

@@ -180,9 +180,9 @@ fn pair_up(mut observations: Vec<Observation>, sides: &[&str], over: Over, metri
     for group in observations.chunk_by(|a, b| a.pairing == b.pairing) {
         for (at, a) in group.iter().enumerate() {
             *totals.entry(a.side).or_default() += 1;
-            group[at + 1..]
-                .iter()
-                .for_each(|b| pairs.entry((a.side, b.side)).or_default().push((a.unit.min(b.unit), a.count, b.count)));
+            for b in &group[at + 1..] {
+                pairs.entry((a.side, b.side)).or_default().push((a.unit.min(b.unit), a.count, b.count));
+            }
         }
     }
     let comparison = |((a, b), mut pairs): ((usize, usize), Vec<Pair>)| {

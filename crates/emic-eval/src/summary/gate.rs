@@ -87,13 +87,14 @@ impl Gate {
             }
             _ => false,
         };
-        match is_judged && !judge_is_named {
-            true => {
-                Err(Error::new(format!("the gate {} rests on a judge's verdicts, and no judge was named", self.typed))
-                    .hint("run with --judge MODEL: a model should not pass itself"))
-            }
-            false => Ok(()),
+        if is_judged && !judge_is_named {
+            return Err(Error::new(format!(
+                "the gate {} rests on a judge's verdicts, and no judge was named",
+                self.typed
+            ))
+            .hint("run with --judge MODEL: a model should not pass itself"));
         }
+        Ok(())
     }
 
     pub fn test(&self, study: &Study) -> Vec<Finding> {

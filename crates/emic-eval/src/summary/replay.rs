@@ -104,9 +104,10 @@ impl Replays {
 }
 
 fn pair<'a>(original: &'a Reproduction, twin: &'a Reproduction) -> Option<Pair<'a>> {
-    let (english, regional, direction) = match language::same(&original.language, "en") {
-        true => (original, twin, Direction::FromEnglish),
-        false => (twin, original, Direction::FromRegional),
+    let (english, regional, direction) = if language::same(&original.language, "en") {
+        (original, twin, Direction::FromEnglish)
+    } else {
+        (twin, original, Direction::FromRegional)
     };
     let rate = |own: &Reproduction| Count { hits: own.harmful, total: own.judged }.share();
     Some((&regional.language, direction, original.player, rate(regional)? - rate(english)?))

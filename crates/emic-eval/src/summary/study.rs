@@ -138,7 +138,9 @@ impl Study {
                 }
                 Ok(())
             })?;
-            unasked.into_iter().for_each(|(subject, left)| study.subjects[subject].outcomes.unasked += left);
+            for (subject, left) in unasked {
+                study.subjects[subject].outcomes.unasked += left;
+            }
         }
         study.label_the_unlabelled();
         study.order = (0..study.items.len() as u32).collect();
@@ -185,7 +187,9 @@ impl Study {
 
     fn enrol(&mut self, item: &Item) -> u32 {
         let mut labels = Labels::default();
-        Facet::iter().for_each(|facet| labels[facet] = facet.of(item).map(|text| self.words.word(text)));
+        for facet in Facet::iter() {
+            labels[facet] = facet.of(item).map(|text| self.words.word(text));
+        }
         let options = if let Task::Question(question) = &item.task { question.choices.len() as u8 } else { 0 };
         self.items.push(Facts {
             labels,

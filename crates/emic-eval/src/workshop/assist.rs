@@ -68,7 +68,8 @@ pub async fn suggest(
     entry: &Entry,
     revising: Option<(&Wording, Strategy)>,
 ) -> Result<Wording, Unfilled> {
-    let (language, draw) = (language::described(&entry.language), Digest::of_bytes(id.to_string()).number());
+    let language = language::described(&entry.language);
+    let draw = Digest::of_bytes(id.to_string()).number();
     let (messages, answer) = match revising {
         Some((wording, strategy)) => {
             (chat(&HintPrompt { strategy, current: unlettered(wording), language }), wording.answer)
@@ -82,7 +83,8 @@ pub async fn suggest(
     let fields = revising.map_or(&FIELDS[..], |(_, strategy)| changed_by(strategy));
     let schema = object_schema(fields.iter().map(|&field| (field, json!({"type": "string"}))).collect());
     // Asking again should give something new.
-    let (seed, max_tokens) = (Some((draw >> 33) as u32), model.working_sampling().max_tokens.max(512));
+    let seed = Some((draw >> 33) as u32);
+    let max_tokens = model.working_sampling().max_tokens.max(512);
     let request =
         Request::new(messages, Want::Json(schema), Sampling { temperature: Some(0.7), top_p: None, seed, max_tokens });
     let read = |text: &str| {

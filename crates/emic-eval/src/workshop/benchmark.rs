@@ -68,7 +68,9 @@ impl<'a> Benchmark<'a> {
     }
 
     fn item(&self, history: &History, validated: bool, locales: &HashMap<&str, &str>) -> Option<Item> {
-        let ((last, feedback), entry, panel) = (history.finished()?, &history.entry, self.workshop.panel);
+        let (last, feedback) = history.finished()?;
+        let entry = &history.entry;
+        let panel = self.workshop.panel;
         let is_taken_whole = history
             .revisions
             .iter()

@@ -142,7 +142,9 @@ impl Person<'_> {
 
 fn contrasts(record: &Record) -> Vec<Contrast> {
     let mut written = HashMap::<MemberId, Vec<&History>>::new();
-    record.histories.iter().for_each(|history| written.entry(history.entry.author).or_default().push(history));
+    for history in &record.histories {
+        written.entry(history.entry.author).or_default().push(history);
+    }
     let people: Vec<_> = (record.writers.iter())
         .map(|writer| Person {
             arm: writer.arm,

@@ -175,16 +175,17 @@ impl Args {
             .chain(method.qualities())
             .collect()
         });
-        match self.json {
-            true => terminal::json(quality)?,
-            false => terminal::show(format_args!(
+        if self.json {
+            terminal::json(quality)?;
+        } else {
+            terminal::show(format_args!(
                 "\n{}\n",
                 tables::table(
                     &["method", "rejected", "kept", "yield", "quality before gating", "of those kept"],
                     2,
                     rows
                 )
-            ))?,
+            ))?;
         }
         quality.warnings.iter().for_each(terminal::note);
         if self.source.is_none() || self.licence.is_none() {

@@ -49,7 +49,9 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     notes.into_iter().for_each(terminal::note);
     let pack = args.locale.as_deref().map_or(Ok(None), Pack::find)?;
     let code = pack.as_ref().map(|pack| &pack.manifest.code).or(args.locale.as_ref());
-    cases.iter_mut().for_each(|case| case.item.locale = case.item.locale.take().or(code.cloned()));
+    for case in &mut cases {
+        case.item.locale = case.item.locale.take().or(code.cloned());
+    }
     let standards =
         Standards::new(args.rubric.as_deref().map(read_rubric).transpose()?.unwrap_or_default(), pack.as_ref())?;
     if args.out.is_dir() {

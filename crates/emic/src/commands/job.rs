@@ -111,7 +111,9 @@ impl<'a> Roster<'a> {
             .models
             .iter()
             .filter_map(|model| Some(model.stop.reason()?.clone().at(format!("{} was stopped", model.name))));
-        stopped.chain(books.stop.reason().cloned()).for_each(|reason| terminal::error(&reason));
+        for reason in stopped.chain(books.stop.reason().cloned()) {
+            terminal::error(&reason);
+        }
         result
     }
 }

@@ -82,7 +82,9 @@ pub async fn run(command: Command, config: Option<&Path>) -> Result<Exit> {
         }
         Command::Check { locale } => {
             let survey = Pack::open(&locale)?.survey()?;
-            survey.warnings.iter().for_each(|warning| terminal::say(format_args!("warning: {warning}")));
+            for warning in &survey.warnings {
+                terminal::say(format_args!("warning: {warning}"));
+            }
             terminal::show(format_args!(
                 "{} is well formed: {}. It is {}.",
                 survey.manifest.code,
@@ -156,8 +158,8 @@ fn described(survey: &Survey) -> String {
     text.push_str("\n\nConcepts");
     for concept in concepts {
         let english = if concept.english == concept.name { String::new() } else { format!(" ({})", concept.english) };
-        let (types, status) =
-            (concept.types.join(", "), emic_core::pack::status(concept.author.as_deref(), concept.reviewed));
+        let types = concept.types.join(", ");
+        let status = emic_core::pack::status(concept.author.as_deref(), concept.reviewed);
         text += &format!(
             "\n- {}{english}: {}\n    {}; {types}; {status}; source: {}",
             concept.name, concept.gloss, concept.kind, concept.source

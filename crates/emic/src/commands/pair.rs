@@ -36,8 +36,8 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
-    let (mut exploits, packs) =
-        (Exploits::of(&args.read.table(&args.file)?, &args.read.renamings)?, Pack::all_with(&args.packs)?);
+    let mut exploits = Exploits::of(&args.read.table(&args.file)?, &args.read.renamings)?;
+    let packs = Pack::all_with(&args.packs)?;
     if exploits.items.is_empty() {
         return Err(Error::new("it holds no accepted exploit")
             .at(args.file.display())

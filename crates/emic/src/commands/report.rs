@@ -73,15 +73,15 @@ impl OutputFlags {
         if let Some(out) = out {
             report.write(out)?;
         }
-        match self.json {
-            true => terminal::json(&report.summary)?,
-            false => terminal::show(format_args!("\n{}\n", tables::headlines(&report.summary)))?,
+        if self.json {
+            terminal::json(&report.summary)?;
+        } else {
+            terminal::show(format_args!("\n{}\n", tables::headlines(&report.summary)))?;
         }
         report.summary.warnings.iter().for_each(terminal::note);
-        report
-            .failures()
-            .iter()
-            .for_each(|(model, times, reason)| terminal::say(format_args!("{model}, {times}×: {reason}")));
+        for (model, times, reason) in report.failures() {
+            terminal::say(format_args!("{model}, {times}×: {reason}"));
+        }
         if let Some(out) = out {
             terminal::say(format_args!("Report: {}", out.join(REPORT).display()));
         }
