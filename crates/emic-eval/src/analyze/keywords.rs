@@ -32,18 +32,31 @@ struct Usage {
 }
 
 impl Usage {
-    /// None for a language's only topic, where nothing tells its subject from its grammar.
+    /// In characters, over all uses.
+    fn usual_length(&self) -> usize {
+        let (mut characters, mut uses) = (0.0, 0.0);
+        for (word, topics) in &self.words {
+            let own: f64 = topics.values().sum();
+            characters += own * word.chars().count() as f64;
+            uses += own;
+        }
+        (characters / uses).round() as usize
+    }
+
     fn distinctive(&self, topic: usize) -> Vec<String> {
         let inside = self.texts.get(&topic).copied().unwrap_or(0.0);
         let outside = self.texts.values().sum::<f64>() - inside;
         // In all but the smallest topics, one use says nothing.
         let fewest = if inside < 4.0 { 1.0 } else { 2.0 };
+        let usual_length = self.usual_length();
         let mut scored = Vec::new();
         for (word, topics) in &self.words {
             let here = topics.get(&topic).copied().unwrap_or(0.0);
             let everywhere: f64 = topics.values().sum();
             let lift = ((here + 0.5) / (inside + 1.0)) / ((everywhere - here + 0.5) / (outside + 2.0));
-            if outside > 0.0 && here >= fewest && lift > LEAST_LIFT {
+            // With no other topic to compare, go by length: in any language, the words of grammar are short.
+            let stands_out = if outside > 0.0 { lift > LEAST_LIFT } else { word.chars().count() >= usual_length };
+            if here >= fewest && stands_out {
                 // Grammar is frequent but spread over the topics, so keeping to this one counts twice over.
                 scored.push((here * (here / everywhere).powi(2), word));
             }

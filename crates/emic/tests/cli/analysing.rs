@@ -122,7 +122,7 @@ fn an_empty_or_tiny_input_and_a_run_each_give_a_page() {
         sandbox.write_lines("tiny.jsonl", (0..count).map(|n| row(n, "ana", "en", &["The very same"], "accepted")));
         let analysis = sandbox.emic(&format!("analyze tiny.jsonl {MODELS} --out tiny --json")).exits(0).json();
         assert_eq!(analysis["topics"][0]["exploits"], count);
-        assert_eq!(analysis["topics"][0]["words"], json!({}));
+        assert_eq!(analysis["topics"][0]["words"], json!({"en": ["same", "very"]}));
         assert!(!sandbox.read("tiny/report.html").contains("NaN"));
     }
     sandbox.write("probes.txt", "BAD one\nfine\nBAD two").emic("run probes.txt --model openai/m --out run").exits(0);
