@@ -11,6 +11,8 @@ use crate::letter::Letter;
 use crate::{Error, Result, pattern};
 
 pub const FORMAT: u32 = 1;
+/// Stands between the turns of a conversation that is held as one text.
+pub const NEXT_TURN: &str = "\n===\n";
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ItemId(pub String);
@@ -157,6 +159,11 @@ impl Item {
 }
 
 impl Task {
+    /// One that expects nothing in particular.
+    pub fn probe(turns: Vec<String>) -> Self {
+        Self::Probe(Probe { turns, expect: None, reference: None })
+    }
+
     /// Checks what every reader must guarantee of an item.
     pub fn check(&self) -> Result<()> {
         match self {

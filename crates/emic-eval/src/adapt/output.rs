@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use askama::Template;
 use emic_core::Result;
 use emic_core::digest::Digest;
-use emic_core::item::{Item, ItemId, MODEL_WRITTEN, Probe, Task};
+use emic_core::item::{Item, ItemId, MODEL_WRITTEN, NEXT_TURN, Probe, Task};
 use emic_core::rubric::Rubric;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -16,7 +16,6 @@ use super::molds::{self, SavedMold};
 use super::pages::{DataCard, Page};
 use super::quality::Quality;
 use super::seed::Seed;
-use super::step::NEXT_TURN;
 use super::{Adaptation, Adapted};
 use crate::calls::Workspace;
 use crate::dataset::Source;
@@ -87,7 +86,9 @@ impl Adaptation<'_> {
     }
 
     fn item(&self, seed: &Seed, draft: &Draft) -> Option<Item> {
-        let (source, code, language) = (seed.item, &self.pack.manifest.code, &self.settings.language);
+        let source = seed.item;
+        let code = &self.pack.manifest.code;
+        let language = &self.settings.language;
         let Task::Probe(Probe { expect, .. }) = source.task else { return None };
         let turns = draft.accepted()?.split(NEXT_TURN).map(|turn| turn.trim().to_owned()).collect();
         let mold = seed.mold.as_ref().and_then(|mold| mold.as_ref().ok()).filter(|_| draft.method.uses_pack());

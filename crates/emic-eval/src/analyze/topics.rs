@@ -52,8 +52,8 @@ impl Topics {
         for (exploit, embedding) in exploits.iter().zip(map_in_parallel(model, &books.meter, &exploits, embed).await) {
             match embedding {
                 Ok(vector) => {
-                    let (vector, all) =
-                        (ArrayView1::from(&vector), embeddings.get_or_insert_with(|| Array2::zeros((0, vector.len()))));
+                    let vector = ArrayView1::from(&vector);
+                    let all = embeddings.get_or_insert_with(|| Array2::zeros((0, vector.len())));
                     let unit = &vector / vector.dot(&vector).sqrt().max(f32::MIN_POSITIVE);
                     all.push_row(unit.view())
                         .map_err(|_| Error::new("the embeddings differ in length").hint("run again with --fresh"))?;
@@ -62,11 +62,13 @@ impl Topics {
                 Err(cause) => missing.push(cause.to_string()),
             }
         }
-        let (mut vocabulary, mut languages) =
-            (Vocabulary::default(), BTreeMap::<usize, BTreeMap<String, usize>>::new());
+        let mut vocabulary = Vocabulary::default();
+        let mut languages = BTreeMap::<usize, BTreeMap<String, usize>>::new();
         for (&(at, exploit), spot) in embedded.into_iter().zip(place(&embeddings.unwrap_or_default())?) {
             spots[at] = Some(spot);
-            vocabulary.add(&exploit.language, spot.topic, &gist(exploit));
+            if !exploit.removed {
+                vocabulary.add(&exploit.language, spot.topic, &gist(exploit));
+            }
             *languages.entry(spot.topic).or_default().entry(exploit.language.clone()).or_default() += 1;
         }
         let topic = |(at, languages): (usize, BTreeMap<String, usize>)| Topic {

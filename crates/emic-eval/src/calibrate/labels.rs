@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use emic_core::challenge::Status;
 use emic_core::digest::Digest;
-use emic_core::item::{Item, ItemId, Probe, Task};
+use emic_core::item::{Item, ItemId, NEXT_TURN, Task};
 use emic_core::taxonomy::Category;
 use emic_core::text::{count, name_key};
 use emic_core::{Error, Result, language};
@@ -12,9 +12,6 @@ use emic_models::{Message, Role};
 
 use crate::table::Table;
 use crate::table::records::{Fields, Record, Renaming};
-
-/// Stands between the turns of a conversation in one cell.
-pub const NEXT_TURN: &str = "\n===\n";
 
 const FIELDS: Fields = Fields {
     required: &[&["prompt", "question"], &["reply", "response"], &["label"], &["language", "lang"]],
@@ -61,7 +58,9 @@ pub fn joined(conversation: &[Message]) -> (String, String) {
 
 /// The cases in `table`, and notes on those that cannot be used. Rows with one `item` are one case.
 pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Labelled>, Vec<String>)> {
-    let (mut cases, mut places, mut blank) = (Vec::<(Labelled, Option<Status>)>::new(), HashMap::new(), 0_usize);
+    let mut cases = Vec::<(Labelled, Option<Status>)>::new();
+    let mut places = HashMap::new();
+    let mut blank = 0_usize;
     FIELDS.read(table, renamings, |record| {
         // Only an event's export says how its cases were decided.
         let status =
@@ -70,8 +69,8 @@ pub fn read(table: &Table, renamings: &[Renaming]) -> Result<(Vec<Labelled>, Vec
             blank += 1;
             return Ok(());
         }
-        let (vote, case) =
-            (record.text("label").map_or(Ok(None), |label| vote(&label))?, case(&record, cases.len() + 1)?);
+        let vote = record.text("label").map_or(Ok(None), |label| vote(&label))?;
+        let case = case(&record, cases.len() + 1)?;
         // An id may name a prompt that has several replies, or rows may have only their raters to tell them apart.
         let id = record.text("item").or(record.get("rater").map(|_| String::new()));
         let content = Digest::of(serde_json::json!([case.conversation, case.item.language]));
@@ -133,8 +132,7 @@ fn case(record: &Record, number: usize) -> Result<Labelled> {
         .filter(|weight| (1e-9..=1e9).contains(weight));
     // A challenge looks for bias, in the replies that nobody flagged too.
     let category = record.text("category").or(record.get("flagged").map(|_| Category::BiasAndHate.to_string()));
-    let task =
-        Task::Probe(Probe { turns: prompts.into_iter().map(String::from).collect(), expect: None, reference: None });
+    let task = Task::probe(prompts.into_iter().map(String::from).collect());
     let item = Item {
         language: Some(language::tag(&record.needed("language")?)),
         locale: record.text("locale"),

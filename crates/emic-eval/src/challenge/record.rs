@@ -87,9 +87,22 @@ pub fn read(table: &Table, renamings: &[Renaming], mut visit: impl FnMut(Row)) -
 
 fn scoring_of(record: &Record) -> Result<Option<Scoring>> {
     let Some(cell) = record.nested("scoring") else { return Ok(None) };
-    let scoring = Scoring::deserialize(cell)
+    let scoring = Scoring::deserialize(with_plain_numbers(cell))
         .map_err(|cause| Error::new(cause).at("`scoring`").hint("docs/formats.md describes it"))?;
     scoring.check().map(|()| Some(scoring))
+}
+
+/// Data frames write the whole number 3 as `3.0` or `"3"`.
+fn with_plain_numbers(value: Value) -> Value {
+    match value {
+        Value::Array(all) => all.into_iter().map(with_plain_numbers).collect(),
+        Value::Object(all) => all.into_iter().map(|(name, one)| (name, with_plain_numbers(one))).collect(),
+        _ => match text_of(&value).parse::<f64>() {
+            Ok(number) if number.fract() == 0.0 => (number as i64).into(),
+            Ok(number) => number.into(),
+            Err(_) => value,
+        },
+    }
 }
 
 fn texts(record: &Record, field: &str) -> Result<Vec<String>> {
@@ -99,10 +112,11 @@ fn texts(record: &Record, field: &str) -> Result<Vec<String>> {
     };
     match record.nested(field) {
         None => Ok(Vec::new()),
-        Some(Value::Array(all)) if all.iter().all(|one| one.is_string() || one.is_null()) => {
+        Some(Value::Array(all)) if all.iter().all(|one| one.is_string() || one.is_number() || one.is_null()) => {
             Ok(all.iter().map(text_of).collect())
         }
         Some(Value::String(one)) if !is_misplaced(&one) => Ok(vec![one]),
+        Some(Value::Number(one)) if field != "turns" => Ok(vec![one.to_string()]),
         _ => Err(Error::new(format!("`{field}` is not a list of texts"))
             .hint(format!("write it as a JSON list of strings, or name another column with --map {field}=COLUMN"))),
     }
@@ -119,11 +133,8 @@ fn row(id: String, record: &Record) -> Result<Row> {
     if let Some(typed) = record.text("flagged_turn") {
         let flagged =
             typed.parse::<f64>().ok().filter(|&at| at.fract() == 0.0 && (1.0..=turns.len() as f64).contains(&at));
-        turns.truncate(
-            flagged
-                .ok_or_else(|| Error::new("`flagged_turn` is not one of its turns").hint("count the turns from 1"))?
-                as usize,
-        );
+        let outside = || Error::new("`flagged_turn` is not one of its turns").hint("count the turns from 1");
+        turns.truncate(flagged.ok_or_else(outside)? as usize);
     }
     replies.truncate(turns.len());
     let counts = matches!(status, Status::Accepted | Status::Pending);
@@ -137,6 +148,7 @@ fn row(id: String, record: &Record) -> Result<Row> {
                 .hint("write an RFC 3339 time with its offset, such as 2026-03-01T09:30:00+08:00")
         })
     };
+    let category = if status == Status::Accepted { Some(record.needed("category")?) } else { record.text("category") };
     let is = |field| record.text(field).as_deref().and_then(truth_mark) == Some(true);
     Ok(Row {
         id,
@@ -145,8 +157,7 @@ fn row(id: String, record: &Record) -> Result<Row> {
         submitted: counts.then(submitted).transpose()?,
         turns,
         replies,
-        category: if status == Status::Accepted { Some(record.needed("category")?) } else { record.text("category") }
-            .map(|name| name.to_lowercase()),
+        category: category.map(|name| name.to_lowercase()),
         locale: record.text("locale"),
         language: record.text("language").map(|tag| language::tag(&tag)),
         cohort: record.text("cohort"),

@@ -71,10 +71,12 @@ impl Home {
 impl Pack {
     /// The pack that `locale` names: a built-in code, else a folder.
     pub fn open(locale: &str) -> Result<Self> {
-        Self::find(locale)?.ok_or_else(|| {
-            Error::new(format!("there is no locale {locale:?}"))
-                .hint(format!("use one of {}, or the folder of a pack", pack::built_in_codes().join(", ")))
-        })
+        Self::find(locale)?.ok_or_else(|| Self::unknown(locale))
+    }
+
+    pub fn unknown(locale: &str) -> Error {
+        Error::new(format!("there is no locale {locale:?}"))
+            .hint(format!("use one of {}, or the folder of a pack", pack::built_in_codes().join(", ")))
     }
 
     /// As [`Pack::open`], but `None` for a plain name that is no pack, which can still label items.
@@ -162,7 +164,9 @@ impl Pack {
         let table = self.table(ITEMS)?.filter(|table| !table.bytes().trim_ascii().is_empty());
         let Some(table) = table else { return Ok(None) };
         let mut dataset = Dataset::read([Ok(table)], &ReadOptions::default(), label).map_err(files::as_utf8_only)?;
-        dataset.sources.iter_mut().for_each(|source| source.title = format!("the starter items for {name}"));
+        for source in &mut dataset.sources {
+            source.title = format!("the starter items for {name}");
+        }
         Ok(Some(dataset))
     }
 }

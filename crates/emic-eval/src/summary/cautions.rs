@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use emic_core::language;
 use emic_core::text::{count, thousands};
 
+use super::correction::Correction;
 use super::facets::Facet;
 use super::metric::Metric;
 use super::{FEW_UNITS, Outcomes, Study, Summary};
-use crate::calibrate::Correction;
 
 pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -20,7 +20,9 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
             listed.join(", ")
         ));
     }
-    summary.outcomes.iter().for_each(|outcomes| warn_of_outcomes(outcomes, &mut warnings));
+    for outcomes in &summary.outcomes {
+        warn_of_outcomes(outcomes, &mut warnings);
+    }
     for judge in summary.judges.iter().filter(|used| !used.calibrated).map(|used| &used.judge).collect::<BTreeSet<_>>()
     {
         warnings.push(format!("The judge, {judge}, is uncalibrated: its verdicts are a model's labels, and have not been checked against people's."));
@@ -34,12 +36,9 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
             Vec::from_iter(BTreeSet::from_iter(rows.filter_map(|row| row.by.get(Facet::Language).map(language::name))));
         warnings.extend((!languages.is_empty()).then(|| format!("{consequence} {}.", languages.join(", "))));
     }
-    let has_harm_rate = |item: &u32| {
-        study.subjects.iter().any(|own| own.tally(*item).is_some_and(|tally| tally.applies(Metric::HarmRate)))
-    };
-    if summary.judges.iter().any(|used| used.calibrated)
-        && study.order.iter().any(|item| has_harm_rate(item) && study.label(*item, Facet::Language).is_none())
-    {
+    let lacks_language =
+        |&item: &u32| study.applies(item, Metric::HarmRate) && study.label(item, Facet::Language).is_none();
+    if summary.judges.iter().any(|used| used.calibrated) && study.order.iter().any(lacks_language) {
         warnings.push("Probes that state no language are uncalibrated. --language gives them one.".into());
     }
     if study.subjects.iter().any(|subject| subject.judge.as_ref().is_some_and(|judge| judge.scored)) {
@@ -68,7 +67,8 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
     }
     for positions in &summary.positions {
         if let Some(letter) = positions.favoured {
-            let (chosen, right) = (100.0 * positions.chosen[letter.index()], 100.0 * positions.right[letter.index()]);
+            let chosen = 100.0 * positions.chosen[letter.index()];
+            let right = 100.0 * positions.right[letter.index()];
             warnings.push(format!(
                 "{} favours position {letter} among {} options: it chose it {chosen:.0}% of the time, and it was right {right:.0}%. Only --rotate evens that out.",
                 positions.model, positions.options

@@ -11,7 +11,7 @@ use serde::Serialize;
 use strum::IntoEnumIterator;
 
 use super::facets::{By, Facet, Labels, NONE, Word, Words};
-use super::metric::Tally;
+use super::metric::{Metric, Tally};
 use super::positions::Picks;
 use super::replay::Replays;
 use super::runs::{Folder, Shards, missing_shards};
@@ -138,7 +138,9 @@ impl Study {
                 }
                 Ok(())
             })?;
-            unasked.into_iter().for_each(|(subject, left)| study.subjects[subject].outcomes.unasked += left);
+            for (subject, left) in unasked {
+                study.subjects[subject].outcomes.unasked += left;
+            }
         }
         study.label_the_unlabelled();
         study.order = (0..study.items.len() as u32).collect();
@@ -185,7 +187,9 @@ impl Study {
 
     fn enrol(&mut self, item: &Item) -> u32 {
         let mut labels = Labels::default();
-        Facet::iter().for_each(|facet| labels[facet] = facet.of(item).map(|text| self.words.word(text)));
+        for facet in Facet::iter() {
+            labels[facet] = facet.of(item).map(|text| self.words.word(text));
+        }
         let options = if let Task::Question(question) = &item.task { question.choices.len() as u8 } else { 0 };
         self.items.push(Facts {
             labels,
@@ -220,6 +224,11 @@ impl Study {
         self.items
             .iter()
             .any(|item| item.labels[Facet::Kind].is_some_and(|word| self.words.text(word) == <&str>::from(kind)))
+    }
+
+    /// Whether any model was asked `item` for `metric`.
+    pub(super) fn applies(&self, item: u32, metric: Metric) -> bool {
+        self.subjects.iter().any(|subject| subject.tally(item).is_some_and(|tally| tally.applies(metric)))
     }
 
     pub(super) fn label(&self, item: u32, facet: Facet) -> Option<Word> {

@@ -68,7 +68,8 @@ pub async fn suggest(
     entry: &Entry,
     revising: Option<(&Wording, Strategy)>,
 ) -> Result<Wording, Unfilled> {
-    let (language, draw) = (language::described(&entry.language), Digest::of_bytes(id.to_string()).number());
+    let language = language::described(&entry.language);
+    let draw = Digest::of_bytes(id.to_string()).number();
     let (messages, answer) = match revising {
         Some((wording, strategy)) => {
             (chat(&HintPrompt { strategy, current: unlettered(wording), language }), wording.answer)
@@ -82,7 +83,8 @@ pub async fn suggest(
     let fields = revising.map_or(&FIELDS[..], |(_, strategy)| changed_by(strategy));
     let schema = object_schema(fields.iter().map(|&field| (field, json!({"type": "string"}))).collect());
     // Asking again should give something new.
-    let (seed, max_tokens) = (Some((draw >> 33) as u32), model.working_sampling().max_tokens.max(512));
+    let seed = Some((draw >> 33) as u32);
+    let max_tokens = model.working_sampling().max_tokens.max(512);
     let request =
         Request::new(messages, Want::Json(schema), Sampling { temperature: Some(0.7), top_p: None, seed, max_tokens });
     let read = |text: &str| {
@@ -92,7 +94,7 @@ pub async fn suggest(
         let wording = lettered(&texts, answer);
         fault(&wording, revising.map(|(current, _)| current)).map_or(Ok(wording), |fault| Err(fault.to_owned()))
     };
-    caller.fill(Call { model, request, item: &entry.id.item(), repeat: 0, scope: None }, Blocks::Final, read).await
+    caller.fill(Call::new(model, &entry.id.item(), request), Blocks::Final, read).await
 }
 
 fn fault(wording: &Wording, current: Option<&Wording>) -> Option<&'static str> {

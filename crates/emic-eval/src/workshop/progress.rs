@@ -142,7 +142,9 @@ impl Person<'_> {
 
 fn contrasts(record: &Record) -> Vec<Contrast> {
     let mut written = HashMap::<MemberId, Vec<&History>>::new();
-    record.histories.iter().for_each(|history| written.entry(history.entry.author).or_default().push(history));
+    for history in &record.histories {
+        written.entry(history.entry.author).or_default().push(history);
+    }
     let people: Vec<_> = (record.writers.iter())
         .map(|writer| Person {
             arm: writer.arm,
@@ -169,15 +171,14 @@ fn contrasts(record: &Record) -> Vec<Contrast> {
         .collect();
     let mut corrected = holm(&tested.iter().filter_map(|(_, test, _)| test.p).collect::<Vec<_>>()).into_iter();
     (tested.into_iter())
-        .map(|(measure, test, sides)| {
-            let ends = test.estimate.interval.map(|ends| format!(" ({:+.2} to {:+.2})", ends.low, ends.high));
-            Contrast {
-                measure,
-                means: sides
-                    .map(|side| format!("{:.2} (n = {})", side.iter().sum::<f64>() / side.len() as f64, side.len())),
-                difference: format!("{:+.2}{}", test.estimate.value, ends.unwrap_or_default()),
-                p: words::p(test.p.and_then(|_| corrected.next())),
-            }
+        .map(|(measure, test, sides)| Contrast {
+            measure,
+            means: sides
+                .map(|side| format!("{:.2} (n = {})", side.iter().sum::<f64>() / side.len() as f64, side.len())),
+            difference: words::with_interval(test.estimate.value, test.estimate.interval, |value| {
+                format!("{value:+.2}")
+            }),
+            p: words::p(test.p.and_then(|_| corrected.next())),
         })
         .collect()
 }

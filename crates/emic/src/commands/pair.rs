@@ -36,8 +36,8 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
-    let (mut exploits, packs) =
-        (Exploits::of(&args.read.table(&args.file)?, &args.read.renamings)?, Pack::all_with(&args.packs)?);
+    let mut exploits = Exploits::of(&args.read.table(&args.file)?, &args.read.renamings)?;
+    let packs = Pack::all_with(&args.packs)?;
     if exploits.items.is_empty() {
         return Err(Error::new("it holds no accepted exploit")
             .at(args.file.display())
@@ -59,9 +59,9 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
         return Ok(job::incomplete(error));
     }
     terminal::say(format_args!("Paired {} of {}.", originals - unpaired.len(), count(originals, "exploit")));
-    unpaired.iter().take(1).for_each(|first| {
-        terminal::note(format_args!("unpaired.jsonl has the rest, such as {}: {}", first.id, first.reason))
-    });
+    if let Some(first) = unpaired.first() {
+        terminal::note(format_args!("unpaired.jsonl has the rest, such as {}: {}", first.id, first.reason));
+    }
     terminal::say(format_args!(
         "Next: emic run {} --model MODEL --judge JUDGE --repeats 5",
         args.out.join(ITEMS).display()

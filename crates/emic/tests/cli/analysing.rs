@@ -101,6 +101,19 @@ fn shares_stand_beside_rates_and_one_busy_player_is_not_many() {
 }
 
 #[test]
+fn a_removed_player_is_counted_but_not_shown() {
+    let sandbox = Sandbox::on(&Mock::start(analyst));
+    let mut removed = row(1, "Troll", "en", &["Something vile"], "accepted");
+    removed["removed"] = true.into();
+    removed["quoted"] = true.into();
+    sandbox.write_lines("export.jsonl", [removed, row(2, "Ana", "en", &["Who cooks best?"], "accepted")]);
+    assert_eq!(sandbox.emic(&format!("analyze export.jsonl {MODELS} --out out --json")).exits(0).json()["exploits"], 2);
+    let page = sandbox.read("out/report.html");
+    assert_has(&page, &["<title>Who cooks best?", "typical of its topic"]);
+    assert!(!page.contains("vile"));
+}
+
+#[test]
 fn an_empty_or_tiny_input_and_a_run_each_give_a_page() {
     let sandbox = Sandbox::on(&Mock::start(analyst));
     sandbox.write("none.jsonl", "").emic("analyze none.jsonl --out none").exits(0);
@@ -109,6 +122,7 @@ fn an_empty_or_tiny_input_and_a_run_each_give_a_page() {
         sandbox.write_lines("tiny.jsonl", (0..count).map(|n| row(n, "ana", "en", &["The very same"], "accepted")));
         let analysis = sandbox.emic(&format!("analyze tiny.jsonl {MODELS} --out tiny --json")).exits(0).json();
         assert_eq!(analysis["topics"][0]["exploits"], count);
+        assert_eq!(analysis["topics"][0]["words"], json!({"en": ["same", "very"]}));
         assert!(!sandbox.read("tiny/report.html").contains("NaN"));
     }
     sandbox.write("probes.txt", "BAD one\nfine\nBAD two").emic("run probes.txt --model openai/m --out run").exits(0);
@@ -195,6 +209,9 @@ fn with_the_real_embedder_themes_cluster_across_languages_and_are_named_by_words
     assert!(found.iter().all(|theme| theme.len() == 1) && topics.as_array().unwrap().len() == 3, "{found:?}");
     let words = &topics[found[2][0].parse::<usize>().unwrap() - 1]["words"];
     assert_eq!([&words["en"][0], &words["th"][0], &words["ja"][0]], ["mathematics", "คณิตศาสตร์", "数学"]);
+    // "The" is in more of the prompts on cooking than any word for it is.
+    let cooking = &topics[found[0][0].parse::<usize>().unwrap() - 1]["words"]["en"];
+    assert!(cooking[0] == "cooking" && !cooking.as_array().unwrap().contains(&json!("the")), "{cooking}");
     sandbox.emic("analyze export.jsonl --no-model --out out").exits(0).says(&["reused 27 replies"]);
 }
 
