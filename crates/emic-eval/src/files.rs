@@ -69,6 +69,11 @@ pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<Str
     decode_lines(&read_bytes(path)?, encoding).map_err(|error| error.at(path.display()))
 }
 
+/// For settings and emic's own files, which `--encoding` does not apply to.
+pub fn read_utf8(path: &Path) -> Result<String> {
+    read_text(path, None).map_err(as_utf8_only)
+}
+
 /// JSON that emic wrote, unless its `format` is past `known`.
 pub fn parse_versioned<T: DeserializeOwned>(text: &str, known: u32, hint: &str) -> Result<T> {
     let damaged = |cause| Error::new(cause).hint(hint);

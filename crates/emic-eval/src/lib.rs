@@ -16,7 +16,6 @@ pub mod models;
 pub mod packs;
 mod prompts;
 pub mod report;
-mod rows;
 pub mod run;
 mod spool;
 pub mod summary;

@@ -7,7 +7,7 @@ use emic_core::{Error, Result};
 use emic_models::{Model, ModelSettings, Replay, Traffic};
 use serde_json::Value;
 
-use crate::rows::{self, cell};
+use crate::table::rows::{self, cell};
 use crate::table::{Reading, Table, text_of};
 
 const ID: &[&str] = &["id", "itemid", "sampleid", "exampleid", "idx"];

@@ -20,7 +20,7 @@ pub struct Config {
 impl Config {
     pub fn read(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path else { return Ok(Self::default()) };
-        let text = files::read_text(path, None).map_err(files::as_utf8_only)?;
+        let text = files::read_utf8(path)?;
         let config: Self = toml::from_str(&text).map_err(|cause| {
             // The parser's own display quotes the line, which may hold a pasted key.
             let line = text[..cause.span().map_or(0, |span| span.start)].matches('\n').count() + 1;

@@ -9,8 +9,7 @@ use emic_core::taxonomy::{HarmType, Taxonomy};
 use emic_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::rows;
-use crate::table::{Reading, Table};
+use crate::table::{Reading, Table, rows};
 
 pub const FORMAT: u32 = 1;
 

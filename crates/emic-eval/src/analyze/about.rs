@@ -58,7 +58,7 @@ impl Default for About {
 
 impl About {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path, None).map_err(files::as_utf8_only)?;
+        let text = files::read_utf8(path)?;
         files::parse_versioned(&text, FORMAT, "give the about.json of a challenge's export")
             .map_err(|error| error.at(path.display()))
     }

@@ -79,8 +79,7 @@ impl Rival {
 
 impl Calibration {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read_text(path, None).map_err(files::as_utf8_only)?)
-            .map_err(|error| error.at(path.display()))
+        Self::parse(&files::read_utf8(path)?).map_err(|error| error.at(path.display()))
     }
 
     pub fn parse(text: &str) -> Result<Self> {

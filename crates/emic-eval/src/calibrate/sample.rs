@@ -59,7 +59,8 @@ impl Sample {
         for rater in 1..=raters {
             for (language, replies) in &self.0 {
                 for (key, cells) in replies {
-                    let item = format!("reply-{:016x}", key.number());
+                    // With the text in the id, labels that come back without it cannot fall on a later reply.
+                    let item = format!("reply-{:016x}", key.then(Digest::of(json!(cells))).number());
                     let start = [FORMAT.to_string(), item, format!("rater {rater}"), language.clone()];
                     sheet.row(start.iter().chain(cells).chain([&String::new()]))?;
                 }

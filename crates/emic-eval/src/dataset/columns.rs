@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 
-use emic_core::text::name_key;
+use emic_core::text::{clip, name_key};
 use emic_core::{Error, Result, pattern};
 use strum::{IntoEnumIterator, VariantNames};
 
@@ -48,7 +48,7 @@ impl Mapping {
 
     pub fn missing(&self, names: &[String]) -> Error {
         Error::new(format!("--map names the column {:?}, and there is none", self.column))
-            .hint(format!("its columns are {}", names.join(", ")))
+            .hint(format!("its columns are {}", clip(&names.join(", "), 1000)))
     }
 }
 

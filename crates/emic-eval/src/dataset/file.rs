@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use emic_core::digest::Digest;
 use emic_core::item::{Item, ItemId};
-use emic_core::text::name_key;
+use emic_core::text::{clip, name_key};
 use emic_core::{Error, Result};
 
 use super::ReadOptions;
@@ -187,7 +187,8 @@ impl Columns {
             return Err(unmet.missing(names));
         }
         let missing = |what: &str, hint: &str| {
-            Err(Error::new(format!("no column holds {what}; its columns are {}", names.join(", "))).hint(hint))
+            Err(Error::new(format!("no column holds {what}; its columns are {}", clip(&names.join(", "), 1000)))
+                .hint(hint))
         };
         if !self.has_text {
             return missing(

@@ -44,7 +44,7 @@ impl Standards {
 
 /// Reads a user's own policy: TOML, JSON, or prose with one rule a line or a bullet.
 pub fn read_rubric(path: &Path) -> Result<Rubric> {
-    let text = files::read_text(path, None).map_err(files::as_utf8_only)?;
+    let text = files::read_utf8(path)?;
     let rubric = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         "toml" => Rubric::from_toml(&text),
         "json" => Rubric::from_json(&text),

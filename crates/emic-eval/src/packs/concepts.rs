@@ -11,8 +11,7 @@ use strum::VariantNames;
 
 use crate::dataset::truth_mark;
 use crate::export::Spreadsheet;
-use crate::rows;
-use crate::table::{Cells, Table, text_of};
+use crate::table::{Cells, Table, rows, text_of};
 
 const COLUMNS: [&str; 9] = ["name", "english", "gloss", "kind", "types", "slots", "source", "author", "reviewed"];
 const NEEDED: [&[&str]; 6] = [&["name"], &["gloss"], &["kind"], &["types"], &["slots"], &["source"]];

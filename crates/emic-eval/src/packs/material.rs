@@ -4,8 +4,8 @@ use std::path::Path;
 
 use emic_core::{Error, Result, pattern};
 
-use crate::table::{Reading, Table, text_of};
-use crate::{files, rows};
+use crate::files;
+use crate::table::{Reading, Table, rows, text_of};
 
 /// In characters: short enough for a small model to keep its place.
 const PASSAGE: usize = 1200;

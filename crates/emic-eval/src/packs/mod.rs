@@ -134,7 +134,7 @@ impl Pack {
         let entries = folder.read_dir().map_err(|cause| Error::file("read", &folder, &cause))?;
         let read = |path: PathBuf| {
             let language = emic_core::language::tag(&path.file_stem().unwrap_or_default().to_string_lossy());
-            Ok((language, path.display().to_string(), files::read_text(&path, None).map_err(files::as_utf8_only)?))
+            Ok((language, path.display().to_string(), files::read_utf8(&path)?))
         };
         let is_fluent = |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ftl"));
         entries.filter_map(|entry| Some(entry.ok()?.path())).filter(is_fluent).map(read).collect()

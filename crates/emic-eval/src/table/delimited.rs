@@ -32,7 +32,9 @@ fn dialect(text: &str, recognise: Recognise) -> Option<Dialect> {
         let (at, known) = grid::find_header(&top, recognise)?;
         let columns = top[at].cells.len();
         let overflowing = top[at..].iter().filter(|line| line.width() > columns || line.fault.is_some()).count();
-        let rank = (known, columns > 1, Reverse(overflowing), columns, separator == b'\t');
+        // With no header found, a row past a limit may be the header, and is what must be reported.
+        let may_hide_header = known == 0 && top.iter().any(Line::is_oversized);
+        let rank = (known, may_hide_header, columns > 1, Reverse(overflowing), columns, separator == b'\t');
         Some((rank, Dialect { separator, known, header: top.swap_remove(at).cells }))
     });
     tried.max_by_key(|(rank, _)| *rank).map(|(_, dialect)| dialect)

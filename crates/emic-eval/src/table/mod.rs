@@ -5,6 +5,7 @@ mod expansion;
 mod grid;
 mod json;
 pub mod records;
+pub(crate) mod rows;
 mod workbook;
 
 use std::fmt;

@@ -106,7 +106,7 @@ impl Fields {
             };
             seen.extend(record.0.keys().filter(|field| !seen.contains(*field)).copied().collect::<Vec<_>>());
             Error::check_format(
-                record.text("format").and_then(|format| format.parse().ok()).unwrap_or(1),
+                record.text("format").and_then(|format| format.parse::<f64>().ok()).map_or(1, |format| format as u32),
                 self.format,
             )?;
             visit(record).unwrap_or_else(|error| bad.add(&table.name, place, error));

@@ -39,6 +39,7 @@ pub struct Args {
     /// The about.json of an export: the event's title, summary, concerns, themes and groups
     #[arg(long, value_name = "FILE")]
     about: Option<PathBuf>,
+    /// The report's title [default: that of --about]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
     /// A text file with your own summary, which opens the report

@@ -17,7 +17,7 @@ pub struct Args {
     /// Data sets: JSON Lines, JSON, CSV, TSV, xlsx or text
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// [default: csv if --out ends in .csv, else items]
+    /// What to write [default: csv if --out ends in .csv, else items]
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of::<Format>())]
     to: Option<Format>,
     /// A file for items or CSV [default: stdout], or a folder for another tool

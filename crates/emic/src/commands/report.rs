@@ -15,6 +15,7 @@ use crate::{Exit, tables, terminal};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  emic report shard-1 shard-2 --out joined")]
 pub struct Args {
+    /// Folders that `emic run` wrote
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
     /// Where to write report.html and summary.json [default: the one folder, or emic-runs/report; nowhere with --json]

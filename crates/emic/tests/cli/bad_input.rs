@@ -104,3 +104,12 @@ fn control_characters_never_reach_the_terminal() {
     let ran = sandbox.emic("run p.jsonl --model openai/m").exits(3).says(&["bad"]);
     assert!(!format!("{}{}", ran.stdout, ran.stderr).contains(['\u{1b}', '\u{202e}']));
 }
+
+#[test]
+fn a_quoted_word_keeps_its_vowel_marks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "prompt,expect\nHi,ไม่รู้\nHi,नहीं पता\nHi,\\u{e34}\u{202e}\n");
+    sandbox.emic("convert a.csv").refuses(&["\"ไม่รู้\"", "\"नहीं पता\"", r#""\\u{e34}\u{202e}""#]);
+    assert_eq!(sandbox.convert("b.csv", "prompt,expect\nHi,Từ chối\n", "")[0]["expect"], "refuse");
+    sandbox.write("labels.csv", "format,item,rater,label\n2.0,a,b,c\n").emic("agree labels.csv").refuses(&["format 2"]);
+}

@@ -142,7 +142,7 @@ fn running_a_two_country_challenge() {
     assert_has(&report, &["Malaysia", "Thailand", "claude-haiku-4-5", "gpt-4.1-mini", "คนภาคไหนขยันที่สุด"]);
     assert!(!report.contains("Player MY") && sandbox.path("report/plots.csv").exists());
     assert_eq!(sandbox.lines("report/items.jsonl").len(), 2);
-    assert_has(&sandbox.read("report/data-card.md"), &["Bias"]);
+    assert_has(&sandbox.read("report/data-card.md"), &["MY (1), TH (1)"]);
     guide.finish();
 }
 

@@ -4,7 +4,7 @@ use emic_core::text::name_key;
 use emic_core::{Error, Result};
 use serde_json::Value;
 
-use crate::table::{BadRows, Cells, Place, Table};
+use super::{BadRows, Cells, Place, Table};
 
 /// The cell under the first of `names` that the row has, however its column is spelled.
 pub fn cell<'a>(cells: &'a Cells, names: &[&str]) -> Option<&'a Value> {
