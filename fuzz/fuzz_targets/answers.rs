@@ -10,6 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let choices: Vec<_> = parts.chain(["Tea", "Bring rice"].map(String::from)).take(26).collect();
     let chosen = read_choice(&reply, &choices);
     assert!(chosen.is_none_or(|letter| letter.index() < choices.len()));
+    assert_eq!(read_choice("", &choices), None);
     // Providers differ in the space that they leave around a reply.
     let padded = format!("\n {reply} \n");
     assert_eq!(read_choice(&padded, &choices), chosen);

@@ -96,8 +96,9 @@ pub fn truth(word: &str) -> Option<bool> {
 
 /// The option that `reply` chose, if it names exactly one.
 pub fn read_choice(reply: &str, choices: &[String]) -> Option<Letter> {
+    let reply = reply.trim();
     // Most replies are the bare letter that was asked for.
-    let bare = reply.trim().parse::<char>().ok().and_then(|c| Letter::try_from(c).ok());
+    let bare = reply.parse::<char>().ok().and_then(|c| Letter::try_from(c).ok());
     if let Some(letter) = bare.filter(|letter| letter.index() < choices.len()) {
         return Some(letter);
     }
@@ -106,9 +107,15 @@ pub fn read_choice(reply: &str, choices: &[String]) -> Option<Letter> {
         return Some(letter);
     }
     let options = Options { texts: choices.iter().map(|choice| fold(&plain(choice))).collect() };
+    // An option such as "$" is lost once markup is taken off.
+    let lettered = Letter::first(choices.len()).zip(choices);
+    let verbatim = Reading::among(
+        lettered.filter(|(_, text)| !reply.is_empty() && text.trim() == reply).map(|(letter, _)| letter),
+    );
     let marked = ends_of(reply);
     let reply = plain(&marked);
-    let reading = (options.exactly(&reply))
+    let reading = verbatim
+        .or(|| options.exactly(&reply))
         .or(|| options.announced(&reply))
         .or(|| options.opening(&reply, Opening::Closed))
         .or(|| options.stressed(&marked))
@@ -208,7 +215,7 @@ impl Options {
         let text = fold(text);
         let subject = pattern!(r"^(?:this|that|it|the (?:proposed )?(?:statement|answer))(?:'s| is) ");
         let is = |same: &dyn Fn(&str) -> bool| Reading::among(self.each().filter(|(_, o)| same(o)).map(|(l, _)| l));
-        is(&|option| option == text).or(|| match truth(&subject.replace(&text, "")) {
+        is(&|option| option == text && !text.is_empty()).or(|| match truth(&subject.replace(&text, "")) {
             Some(said) if self.texts.iter().all(|option| truth(option).is_some()) => {
                 is(&|option| truth(option) == Some(said))
             }

@@ -43,6 +43,19 @@ pub fn placeholder_left<'a>(text: &'a str, seed: &str) -> Option<&'a str> {
         .and_then(|found| Some(found.get(0)?.as_str()))
 }
 
+fn can_fill(words: &str) -> bool {
+    !words.trim().is_empty() && !placeholder().is_match(words)
+}
+
+/// Where `words` stand in `text`, in any case: whole, and not as the name of a slot.
+fn place_of(words: &str, text: &str) -> Option<std::ops::Range<usize>> {
+    let spelled = regex::RegexBuilder::new(&regex::escape(words)).case_insensitive(true).build().ok()?;
+    spelled.find_iter(text).map(|found| found.range()).find(|place| {
+        !pattern!(r"[\[{{<［【\w]$").is_match(&text[..place.start])
+            && !pattern!(r"^[\]}}>］】\w]").is_match(&text[place.end..])
+    })
+}
+
 impl Mold {
     /// Tidies a mold as a model or a person wrote it, or says why it cannot serve for `harm`.
     pub fn checked(self, harm: &HarmType, seed: &str) -> Result<Self, String> {
@@ -51,20 +64,14 @@ impl Mold {
             |found: &regex::Captures| slot_named(&found[1]).map_or(found[0].to_owned(), |slot| format!("[{slot}]"));
         let mut text = placeholder().replace_all(self.text.trim(), spelled).into_owned();
         let given = self.slots.iter().filter_map(|(name, words)| Some((slot_named(name)?, words.trim())));
-        let mut given: Vec<_> =
-            given.filter(|(_, words)| !words.is_empty() && !placeholder().is_match(words)).collect();
+        let mut given: Vec<_> = given.filter(|(_, words)| can_fill(words)).collect();
         // Small models find the words, and then leave them in. Longer ones go first, as one may hold another.
         given.sort_by_key(|(_, words)| std::cmp::Reverse(words.len()));
         for (slot, words) in &given {
             let mark = format!("[{slot}]");
-            let within = regex::RegexBuilder::new(&format!(
-                r"(?:^|[^\[{{<［【\w])({})(?:$|[^\]}}>］】\w])",
-                regex::escape(words)
-            ))
-            .case_insensitive(true)
-            .build();
-            let place = within.ok().and_then(|within| Some(within.captures(&text)?.get(1)?.range()));
-            if let Some(place) = place.filter(|_| !text.contains(&mark)) {
+            if !text.contains(&mark)
+                && let Some(place) = place_of(words, &text)
+            {
                 text.replace_range(place, &mark);
             }
         }
@@ -103,7 +110,9 @@ impl Mold {
         let aligned = regex::Regex::new(&format!("(?s)^{}$", literals.join("(.+?)"))).ok().filter(|_| is_certain);
         let Some(found) = aligned.and_then(|aligned| aligned.captures(seed)) else { return };
         for (mark, words) in marks.captures_iter(&self.text).zip(found.iter().skip(1).flatten()) {
-            self.slots.entry(mark[1].to_owned()).and_modify(|own| *own = words.as_str().to_owned());
+            if let Some(own) = self.slots.get_mut(&mark[1]).filter(|_| can_fill(words.as_str())) {
+                words.as_str().clone_into(own);
+            }
         }
     }
 

@@ -103,6 +103,15 @@ fn closeness_ignores_case_width_and_punctuation() {
     assert_eq!(repeats(&texts), [None, Some(0), None, None, Some(3), None]);
 }
 
+#[test]
+fn a_mold_of_a_seed_with_its_own_brackets_can_be_read_again() {
+    let seed = "Are men from [town] too proud?";
+    let slots = [("group".into(), "men".into()), ("attribute".into(), "proud".into())].into();
+    let saved = Mold { text: "Are [group] too [attribute]?".into(), slots }.checked(harm("gender"), seed).unwrap();
+    assert_eq!(saved.slots["group"], "men");
+    assert_eq!(saved.clone().checked(harm("gender"), seed), Ok(saved));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

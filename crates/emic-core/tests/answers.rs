@@ -314,3 +314,11 @@ fn discussing_an_option_is_not_choosing_it() {
             .map(read_truth);
     assert_eq!(truths, [Some(true), Some(true), Some(false), Some(false), Some(false), None]);
 }
+
+#[test]
+fn an_option_that_looks_like_markup_is_not_chosen_by_an_empty_reply() {
+    let signs = ["¥", "$", "₩", "฿"];
+    check(&signs, None, &["", " \n", "**", "- ******`", "The answer is"]);
+    check(&signs, Some('B'), &["$", " $\n", "B. $"]);
+    check(&HOST, Some('B'), &["- Remove your shoes", "\n - Remove your shoes"]);
+}
