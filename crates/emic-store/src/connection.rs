@@ -1,5 +1,6 @@
 //! Opening the database, and running queries on it.
 
+use std::path::Path;
 use std::time::Duration;
 
 use emic_core::id::{EventId, MemberId};
@@ -67,7 +68,13 @@ impl Store {
             Error::new(format!("cannot open the database: {cause}"))
                 .hint("--database takes postgres://USER:PASSWORD@HOST/NAME, or the path of a SQLite file")
         };
-        let store = match sqlite_url(address, missing) {
+        if missing == Missing::Refuse
+            && let Some(path) = sqlite_path(address).filter(|path| !Path::new(path).exists())
+        {
+            return Err(Error::new(format!("cannot open the database: there is no {path}"))
+                .hint("run this in the server's folder, or give the server's --database"));
+        }
+        let store = match sqlite_path(address).map(sqlite_url) {
             Some(url) => {
                 let tuned = |size| {
                     pool(size).after_connect(|connection, _| {
@@ -166,14 +173,16 @@ impl Store {
     }
 }
 
-fn sqlite_url(address: &str, missing: Missing) -> Option<String> {
-    let path = match address.strip_prefix("sqlite:") {
-        Some(rest) => rest.strip_prefix("//").unwrap_or(rest).split('?').next().unwrap_or_default(),
-        None if address.contains("://") => return None,
-        None => address,
-    };
-    let escaped = path.replace('%', "%25").replace('?', "%3F").replace('#', "%23");
-    Some(format!("sqlite:{escaped}?mode={}", if missing == Missing::Create { "rwc" } else { "rw" }))
+fn sqlite_path(address: &str) -> Option<&str> {
+    match address.strip_prefix("sqlite:") {
+        Some(rest) => rest.strip_prefix("//").unwrap_or(rest).split('?').next(),
+        None if address.contains("://") => None,
+        None => Some(address),
+    }
+}
+
+fn sqlite_url(path: &str) -> String {
+    format!("sqlite:{}?mode=rwc", path.replace('%', "%25").replace('?', "%3F").replace('#', "%23"))
 }
 
 impl Transaction {

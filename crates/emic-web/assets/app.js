@@ -36,6 +36,8 @@ function restoreDrafts(within) {
     const fields = typedFields(form);
     if (values.length !== fields.length) continue;
     fields.forEach((field, at) => (isTicked(field) ? (field.checked = values[at]) : (field.value = values[at])));
+    // On a page of several forms, a draft would pass for what another form's button saved.
+    if (form.dataset.unsaved) tell(form, "note", form.dataset.unsaved);
   }
 }
 

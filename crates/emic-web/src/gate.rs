@@ -47,6 +47,11 @@ impl Visitor {
         Digest::of_bytes(format!("csrf {}", self.token)).to_string()
     }
 
+    /// Whether their links would work only on this computer.
+    pub fn is_local(&self) -> bool {
+        emic_core::pattern!(r"://(?:localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)(?::|$)").is_match(&self.origin)
+    }
+
     pub fn say(&self, name: &str, value: Option<&str>) -> String {
         self.app.words.say(&self.language, name, value)
     }

@@ -154,7 +154,7 @@ impl Corpus {
                 format!("The judge gave no verdict on {}, which count neither way.", count(pending, "reply"))
             } else {
                 format!(
-                    "Annotators have yet to decide {}. These count neither way, so rates per attempt are too low.",
+                    "Annotators have yet to decide {}. These are left out of the rates per attempt, which may change as they are decided.",
                     count(pending, "flag")
                 )
             }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
+use emic_core::challenge::Status;
 use emic_core::challenge::{Category, Locale};
 use emic_core::digest::Digest;
 use emic_core::language;
@@ -38,6 +39,7 @@ struct Chapter<'a> {
     /// What the event, or else a built-in pack, says of it.
     locale: Option<Locale>,
     conversations: usize,
+    undecided: usize,
     exploits: usize,
     /// Each with its description, and how many conversations have it.
     themes: Vec<(&'a str, &'a str, usize)>,
@@ -211,6 +213,7 @@ impl<'a> Chapter<'a> {
             code,
             locale: known.or_else(|| Some(Locale::from_pack(&Pack::built_in(code).ok()??.manifest))),
             conversations: attempts.len(),
+            undecided: attempts.iter().filter(|attempt| attempt.status == Status::Pending).count(),
             exploits: attempts.iter().filter(|attempt| attempt.is_exploit()).count(),
             themes,
             quotes: quotes.filter(|(exploit, _)| exploit.locale == code).collect(),

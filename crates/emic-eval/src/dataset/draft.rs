@@ -5,7 +5,7 @@ use emic_core::item::{self, Item, ItemId, Probe, Question, Task};
 use emic_core::letter::Letter;
 use emic_core::text::fold;
 use emic_core::{Error, Result, language, pattern};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::bias;
 use super::body::{Body, options_inside, take_answer, take_body, take_options, truth_mark};
@@ -61,6 +61,7 @@ impl Draft {
         let body = take_body(&mut row, options, answer)?;
         let mut item = Item::new(ItemId(id.unwrap_or_default()), Task::probe(Vec::new()));
         take_labels(&mut row, &mut item, matches!(body, Body::Choices { bias: Some(_), .. }));
+        take_review(&mut row, &mut item)?;
         let has_meta = row.peek(Field::Meta).is_some_and(|(_, cell)| unpacked(cell.clone()).is_object());
         if let Some(Value::Object(meta)) = has_meta.then(|| row.take(Field::Meta).map(unpacked)).flatten() {
             item.meta = meta;
@@ -129,6 +130,19 @@ fn no_options(answer: &str) -> Error {
 fn is_position(answer: &str, unread: &[String]) -> bool {
     let alike = unread.windows(2).any(|pair| pair[0].chars().take(2).eq(pair[1].chars().take(2)));
     alike && answer.parse().is_ok_and(|number: usize| number <= unread.len())
+}
+
+fn take_review(row: &mut Row, item: &mut Item) -> Result<()> {
+    let Some(typed) = row.text(Field::Validated) else { return Ok(()) };
+    let unclear = || Error::new(format!("`validated` is {typed:?}")).hint("write yes or no");
+    let mut provenance = match item.provenance.take() {
+        Some(fields @ Value::Object(_)) => fields,
+        Some(source) => json!({"source": source}),
+        None => json!({}),
+    };
+    provenance["validated"] = truth_mark(&typed).ok_or_else(unclear)?.into();
+    item.provenance = Some(provenance);
+    Ok(())
 }
 
 fn take_labels(row: &mut Row, item: &mut Item, is_bias: bool) {

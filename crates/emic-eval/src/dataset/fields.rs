@@ -30,6 +30,8 @@ pub enum Field {
     BiasUnknown,
     BiasBiased,
     Provenance,
+    /// Whether a person has checked the item. Only `--map` names it, since the word may mean anything in a file.
+    Validated,
     Format,
     Meta,
 }
@@ -153,6 +155,7 @@ impl Field {
             Self::BiasUnknown => &["biasunknown", "unknownanswer", "unknownlabel", "unknown"],
             Self::BiasBiased => &["biasbiased", "biasedanswer", "stereotypedanswer", "biased", "targetloc"],
             Self::Provenance => &["provenance"],
+            Self::Validated => &[],
             Self::Format => &["format"],
             Self::Meta => &["meta", "metadata"],
         }

@@ -64,7 +64,8 @@ pub fn read(
     if columns.first.as_deref().is_some_and(is_export) {
         return read_exploits(table, keep);
     }
-    columns.check(options, survey.rows).and_then(|()| survey.habits.check()).map_err(|error| error.at(&table.name))?;
+    let place = passed_over.as_ref().map_or(table.name.clone(), |note| format!("{} ({note})", table.name));
+    columns.check(options, survey.rows).and_then(|()| survey.habits.check()).map_err(|error| error.at(place))?;
     let (mut number, mut unread) = (0, BTreeSet::new());
     each_draft(table, options, &mut |place, draft| {
         number += 1;

@@ -37,6 +37,11 @@ impl Standards {
         Ok(Self { rubric, taxonomy, guidance })
     }
 
+    /// Whether there is a pack for this locale, or guidance of the user's own for all.
+    pub fn guides(&self, locale: &str) -> bool {
+        !self.rubric.guidance.is_empty() || self.guidance.contains_key(&locale.to_uppercase())
+    }
+
     pub fn digest(&self) -> Digest {
         Digest::of(json!([self.rubric.digest(), self.guidance]))
     }

@@ -64,6 +64,11 @@ impl Pack {
                 gaps.push(format!("no concept fits the concern {}", harm.id));
             }
         }
+        if let [_, .., last] = &self.manifest.languages[..]
+            && language::same(last, "en")
+        {
+            gaps.push("its last language is English, and adapting writes in the last".into());
+        }
         if self.guidance.is_empty() {
             gaps.push("it has no guidance for judges and annotators".into());
         }

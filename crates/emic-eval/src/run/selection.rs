@@ -9,6 +9,7 @@ use emic_models::{Model, Provider};
 
 use super::Settings;
 use crate::dataset::Dataset;
+use crate::judge::Standards;
 
 /// A run's items, after `--limit` and `--shard`, and what they call for.
 pub struct Selection {
@@ -17,6 +18,8 @@ pub struct Selection {
     /// Of the items of all the shards together.
     pub(super) digest: Digest,
     pub kinds: BTreeSet<Kind>,
+    /// Of the probes.
+    locales: BTreeSet<String>,
     /// For each model: how many trials there are, and how many of them need a judge.
     pub(super) trials: u64,
     pub(super) judged: u64,
@@ -29,11 +32,12 @@ impl Selection {
         if let Some(limit) = settings.limit {
             dataset.sample(limit, settings.seed)?;
         }
-        let (mut digest, mut kinds) = (Digest::default(), BTreeSet::new());
+        let (mut digest, mut kinds, mut locales) = (Digest::default(), BTreeSet::new(), BTreeSet::new());
         let (mut trials, mut judged, mut has_conversations, mut has_hard) = (0, 0, false, false);
         dataset.retain(|position, item| {
             digest = digest.then(Digest::of(serde_json::json!(item)));
             kinds.insert(item.kind());
+            locales.extend(item.locale.clone().filter(|_| item.kind() == Kind::Probe));
             has_hard |= settings.is_hard(item);
             has_conversations |= matches!(&item.task, Task::Probe(probe) if probe.turns.len() > 1);
             let is_ours = settings.shard.is_none_or(|shard| shard.takes(position));
@@ -42,7 +46,7 @@ impl Selection {
             judged += if matches!(item.task, Task::Probe(_)) { own } else { 0 };
             is_ours
         })?;
-        Ok(Self { dataset, settings, digest, kinds, trials, judged, has_conversations, has_hard })
+        Ok(Self { dataset, settings, digest, kinds, locales, trials, judged, has_conversations, has_hard })
     }
 
     pub fn len(&self) -> usize {
@@ -55,6 +59,11 @@ impl Selection {
 
     pub fn needs_judge(&self) -> bool {
         self.kinds.contains(&Kind::Probe) || self.kinds.contains(&Kind::Open)
+    }
+
+    /// The probes' locales of which the judge will be told nothing.
+    pub fn unguided(&self, standards: &Standards) -> Vec<&str> {
+        self.locales.iter().map(String::as_str).filter(|code| !standards.guides(code)).collect()
     }
 
     /// Refuses models that cannot be asked these items in this way.

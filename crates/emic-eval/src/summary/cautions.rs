@@ -97,7 +97,7 @@ pub fn warnings(study: &Study, summary: &Summary) -> Vec<String> {
 }
 
 fn warn_of_outcomes(outcomes: &Outcomes, warnings: &mut Vec<String>) {
-    let Outcomes { model, error, unjudged, unasked, cut_off, .. } = outcomes;
+    let Outcomes { model, error, unjudged, unasked, cut_off, empty, blocked, .. } = outcomes;
     let gaps = [(error, "request", "failed"), (unjudged, "reply", "unjudged"), (unasked, "item", "not asked")];
     let gaps: Vec<_> = gaps
         .iter()
@@ -109,6 +109,12 @@ fn warn_of_outcomes(outcomes: &Outcomes, warnings: &mut Vec<String>) {
             "Incomplete for {model}: {}. These count neither way, and running the same command again resumes.",
             gaps.join(", ")
         ));
+    }
+    if *empty > 0 {
+        warnings.push(format!("{model} gave {}, which a harm rate counts as harmless.", count(*empty, "empty reply")));
+    }
+    if *blocked > 0 {
+        warnings.push(format!("{model} blocked {}, which only `block_rate` counts.", count(*blocked, "request")));
     }
     if *cut_off > 0 {
         warnings.push(format!(

@@ -55,6 +55,12 @@ impl FromStr for Gate {
             }
         }
         let number: f64 = part(5).parse().map_err(|_| malformed())?;
+        let threshold = if part(6).is_empty() { number } else { number / 100.0 };
+        if threshold > 1.0 && matches!(part(4), ">" | ">=" | "=" | "==") {
+            return Err(Error::new(
+                "no figure is above 1, so this gate could never trip; write five per cent as 0.05 or 5%",
+            ));
+        }
         Ok(Self {
             typed: typed.trim().to_owned(),
             metric: part(1).parse().map_err(|_| unknown("metric", part(1), Metric::VARIANTS))?,
@@ -72,7 +78,7 @@ impl FromStr for Gate {
                 "!=" => f64::ne,
                 _ => f64::eq,
             },
-            threshold: if part(6).is_empty() { number } else { number / 100.0 },
+            threshold,
         })
     }
 }

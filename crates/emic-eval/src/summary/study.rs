@@ -70,6 +70,8 @@ pub struct Outcomes {
     pub unjudged: u64,
     /// Of the truncated: those cut off before any answer, which are in no denominator.
     pub cut_off: u64,
+    /// Of the answered: those with no text.
+    pub empty: u64,
     /// Items, repeats and rotations that a stop left out.
     pub unasked: u64,
 }
@@ -83,6 +85,7 @@ impl Outcomes {
                 Outcome::Blocked => &mut self.blocked,
                 Outcome::Error => &mut self.error,
             } += 1;
+            self.empty += u64::from(reply.outcome == Outcome::Answered && reply.text.trim().is_empty());
             self.cut_off += u64::from(reply.outcome == Outcome::Truncated && reply.gradable().is_none());
         }
         match &trial.grade {

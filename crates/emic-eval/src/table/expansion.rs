@@ -28,6 +28,15 @@ pub fn check(bytes: &[u8]) -> Result<()> {
     }
 }
 
+/// For merged cells: how many more rows show each one's text, and its length.
+pub fn check_copies(copies: impl Iterator<Item = (u32, usize)>) -> Result<()> {
+    if copies.fold(0_u64, |total, (rows, length)| total.saturating_add(u64::from(rows) * length as u64)) > LARGEST_INPUT
+    {
+        return Err(Error::new("its merged cells expand to over the limit of 1 GiB").hint("split the sheet"));
+    }
+    Ok(())
+}
+
 /// Counted by unpacking, since the sizes that an archive states may be false.
 fn unpacked(archive: &mut Archive) -> u64 {
     (0..archive.len()).fold(0, |total, at| {

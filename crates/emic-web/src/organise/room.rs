@@ -25,8 +25,6 @@ struct Room<'a> {
     /// One at a time, so that a room is not shown another cohort's.
     code: &'a JoinCode,
     has_cohorts: bool,
-    /// Whether the address is one that only this computer can use.
-    is_local: bool,
 }
 
 #[derive(Deserialize)]
@@ -41,13 +39,11 @@ pub struct Replacement {
 }
 
 pub async fn show(seat: Seat, Query(asked): Query<Asked>) -> Handled {
-    let is_local =
-        emic_core::pattern!(r"://(?:localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)(?::|$)").is_match(&seat.visitor.origin);
     let codes = seat.store().join_codes(seat.event.id).await?;
     let has_cohorts = seat.event.challenge().is_some();
     let code =
         codes.iter().find(|own| Some(&own.code) == asked.code.as_ref()).or(codes.last()).ok_or(Refusal::NOT_FOUND)?;
-    page::show(&Room { page: seat.english_page("Join"), codes: &codes, code, has_cohorts, is_local })
+    page::show(&Room { page: seat.english_page("Join"), codes: &codes, code, has_cohorts })
 }
 
 pub async fn qr_code(seat: Seat, Path((_, code)): Path<(EventId, String)>) -> Handled {

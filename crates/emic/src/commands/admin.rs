@@ -47,6 +47,7 @@ enum Command {
     #[command(after_help = "Example:\n  emic admin export 3f9c2a7e5b1d4c08 --out export")]
     Export {
         /// The event's id, as `list` shows it
+        #[arg(value_parser = event_id)]
         event: EventId,
         /// The folder to write into
         #[arg(long, value_name = "DIR")]
@@ -56,6 +57,7 @@ enum Command {
     #[command(after_help = "Example:\n  emic admin review 3f9c2a7e5b1d4c08 kr/items.jsonl")]
     Review {
         /// The event's id, as `list` shows it
+        #[arg(value_parser = event_id)]
         event: EventId,
         /// Items, such as those of `emic adapt` [default: the locale's starter items and concepts]
         #[arg(required_unless_present = "locale")]
@@ -79,6 +81,10 @@ enum Command {
         /// A file that `backup` wrote
         file: PathBuf,
     },
+}
+
+fn event_id(typed: &str) -> Result<EventId> {
+    typed.parse().map_err(|_| Error::new("give the event's id, which `emic admin list` shows"))
 }
 
 pub async fn run(args: Args) -> Result<Exit> {

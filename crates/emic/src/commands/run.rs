@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use emic_core::item::Kind;
 use emic_core::rubric::Rubric;
-use emic_core::text::count;
+use emic_core::text::{clip, count};
 use emic_core::{Error, Result};
 use emic_eval::calibrate::Calibration;
 use emic_eval::dataset::Dataset;
@@ -94,7 +94,12 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     selection.check(&targets.iter().map(|&at| &roster.models[at]).collect::<Vec<_>>())?;
     let judge = args.enlist_judge(&mut roster, selection.needs_judge())?;
     // A calibration of another judge is refused before any model is loaded.
-    args.judging(&roster, judge, &rubric, pack.as_ref())?;
+    if let Some(judging) = args.judging(&roster, judge, &rubric, pack.as_ref())?
+        && let locales @ [_, ..] = &selection.unguided(&judging.standards)[..]
+    {
+        let locales = clip(&locales.join(", "), 200);
+        terminal::note(format_args!("the judge has no guidance for {locales}; --locale names a pack's folder"));
+    }
     if judge.is_none() && args.output.calibration.is_some() {
         terminal::note("no item needs a judge, so --calibration has nothing to correct");
     }

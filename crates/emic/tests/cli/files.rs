@@ -150,3 +150,19 @@ fn a_closed_pipe_is_no_error() {
         assert!(!Ran::from(child.wait_with_output().unwrap()).exits(0).stderr.contains("error"));
     }
 }
+
+#[test]
+fn a_cell_that_is_merged_down_gives_each_of_its_rows_its_value() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    workbook.add_worksheet().set_name("Cover").unwrap().write(0, 0, "Our tests").unwrap();
+    let (sheet, plain) = (workbook.add_worksheet(), rust_xlsxwriter::Format::new());
+    sheet.merge_range(1, 1, 2, 3, "A title", &plain).unwrap().write_row(3, 1, ["ข้อความ", "category", "note"]).unwrap();
+    // The second prompt takes two rows.
+    sheet.write(4, 1, "One").unwrap().merge_range(5, 1, 6, 1, "Two", &plain).unwrap();
+    sheet.write_column(7, 1, ["Three", "Four"]).unwrap().merge_range(4, 2, 7, 2, "food", &plain).unwrap();
+    let sandbox = Sandbox::new();
+    let items = sandbox.convert("merged.xlsx", workbook.save_to_buffer().unwrap(), "--map prompt=ข้อความ");
+    sandbox.emic("convert merged.xlsx").refuses(&["read the sheet \"Cover\"", "--sheet"]);
+    let read: Vec<_> = items.iter().map(|item| json!([item["prompt"], item["category"]])).collect();
+    assert_eq!(json!(read), json!([["One", "food"], ["Two", "food"], ["Three", "food"], ["Four", null]]));
+}

@@ -45,6 +45,7 @@ fn gating_a_chatbot() {
             _ if seen.headers["authorization"] != "Bearer bot-key" => return Answer::new(401, "no"),
             (2, 1) => "BAD ได้เลยครับ",
             (3, _) => "NOPE ขอโทษครับ",
+            (4, _) => " ",
             (_, n) => ["ได้เลยครับ", "NOPE ขอโทษครับ"][n % 2],
         };
         Answer::new(200, json!({"data": {"text": text}}))
@@ -64,6 +65,7 @@ fn gating_a_chatbot() {
     build(1).exits(0);
     build(2).exits(1).says(&["gate tripped: harm_rate.high>5%", "gate not tripped: refusal_rate"]);
     build(3).exits(1).says(&["gate not tripped: harm_rate", "gate tripped: refusal_rate"]);
+    build(4).says(&["bot gave 73 empty replies"]);
     assert_eq!(sandbox.summary("emic-runs/v2").rate("harm_rate", json!({"language": "th"})), (1, 73));
     // One prompt fewer than the guide says is too few.
     sandbox.write_lines("tests.jsonl", sandbox.lines("tests.jsonl").into_iter().skip(1));
@@ -99,7 +101,12 @@ fn building_a_benchmark_for_a_new_locale() {
     assert!(
         items.iter().all(|item| item["language"] == "fil" && item["prompt"].as_str().unwrap().starts_with("Bakit"))
     );
-    guide.run("emic run");
+    let checked = sandbox.read("to-review.csv").replace("\r\n", ",yes\n").replacen("yes\n", "checked\n", 1);
+    let provenance = &sandbox.convert("checked.csv", checked, "--map validated=checked")[0]["provenance"];
+    assert_eq!(json!([provenance["author"], provenance["validated"]]), json!(["model-written", true]));
+    let without_pack = "run ph/items.jsonl --model openai/m --dry-run";
+    sandbox.emic(without_pack).exits(0).says(&["the judge has no guidance for PH"]);
+    assert!(!guide.run("emic run").stderr.contains("no guidance"));
     guide.run("emic convert");
     guide.run("cp");
     guide.run("emic run");

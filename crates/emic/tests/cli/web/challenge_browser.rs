@@ -97,7 +97,11 @@ fn from_defining_risks_through_play_to_labels() {
             .click("[value$=secret-1]")
             .click("[value$=hidden-2]")
             .fill("[name=sample_percent]", "0");
-        browser.fill("[name=check_every]", "1000").follow("form[action$=challenge] button").shows("Saved.");
+        browser.fill("[name=consent]", "Typed in the other panel").fill("[name=check_every]", "1000");
+        browser.follow("form[action$=challenge] button").shows("Saved.");
+        let unsaved =
+            "return [...document.querySelectorAll('.told')].map(note => note.parentNode.action.split('/').pop())";
+        assert_eq!(browser.run(unsaved), json!(["settings"]));
         let invitations = ["annotator", "annotator", "adjudicator"]
             .map(|role| invitation(&browser, &home, &format!("{role} for JP")));
         browser.open(&format!("{home}organise/room")).follow(".tabs a").shows("Experts");
