@@ -109,7 +109,7 @@ fn measure_ods(content: impl Read, room: &mut Room) -> Result<()> {
     };
     let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
     // Where the present cell ends, and how many rows and columns it stands for.
-    let (mut row, mut column, mut rows, mut columns) = (0_u64, 0_u64, 1, 1);
+    let (mut row, mut column, mut rows, mut columns) = (0_u64, 0_u64, 0, 0);
     loop {
         buffer.clear();
         let text = match reader.read_event_into(&mut buffer) {
@@ -135,10 +135,15 @@ fn measure_ods(content: impl Read, room: &mut Room) -> Result<()> {
                 _ => 0,
             },
             Ok(Event::Text(text)) => text.trim().len() as u64,
+            Ok(Event::End(tag)) if tag.name().0 == "table:table-row" => {
+                rows = 0;
+                0
+            }
             Ok(Event::Eof) | Err(_) => return Ok(()),
             Ok(_) => 0,
         };
-        if text > 0 {
+        // Text outside any row, as in a drawing, fills no cell.
+        if text > 0 && rows > 0 {
             room.fill(row, column, text.saturating_mul(rows).saturating_mul(columns))?;
         }
     }

@@ -101,3 +101,22 @@ fn format_1_exports_and_a_calibration() {
     let run = "run record/conversations.jsonl --model openai/m --calibration calibration.json --dry-run --judge";
     sandbox.emic(&format!("{run} local/HuggingFaceTB/SmolLM2-135M-Instruct")).exits(0);
 }
+
+/// It was taken from PostgreSQL. A mock gave its replies, and a model wrote its questions.
+#[test]
+fn a_format_1_backup_of_a_workshop_restores_whole() {
+    on_each_database(|database| {
+        let sandbox = Sandbox::on(&Mock::start(|_| Answer::says("B")));
+        sandbox.copy("tests/stored/format-1/workshop", "");
+        let stored = std::fs::read(sandbox.path("backup.db")).unwrap();
+        sandbox.admin(database, "restore backup.db", "").exits(0);
+        assert!(std::fs::read(sandbox.path("backup.db")).unwrap() == stored);
+        let server = sandbox.serve(database, crate::web::MODELS);
+        let mut organiser = server.visitor().signed_in();
+        organiser.home = first_in(&organiser.page("/"), r"(/events/\w+)") + "/";
+        assert_eq!(organiser.page("organise/files/results.json"), sandbox.read("results.json"));
+        let items = sandbox.lines("items.jsonl");
+        assert_kept(&items, &organiser.compile(&[("unvalidated", "true")]), "the items, compiled again");
+        assert_eq!(sandbox.emic("convert items.jsonl").exits(0).lines(), items);
+    });
+}

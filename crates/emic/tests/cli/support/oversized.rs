@@ -28,7 +28,7 @@ pub fn ods(path: &Path, text: &str, rows: u32, columns: u32) {
         )
     };
     let rows = [row("prompt", 1, 1), row(text, rows, columns), row("", 1_000_000, 1024)].concat();
-    archive(path, "content.xml", format!("<table:table table:name='a'>{rows}</table:table>").as_bytes());
+    archive(path, "content.xml", format!("<table:table table:name='a'>{rows}</table:table><table:table table:name='b'><table:shapes><text:p>A caption</text:p></table:shapes></table:table>").as_bytes());
 }
 
 fn xlsx(path: &Path, text: &str, places: impl Iterator<Item = (u32, u16)>) {
