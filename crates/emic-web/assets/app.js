@@ -37,7 +37,7 @@ function restoreDrafts(within) {
     if (values.length !== fields.length) continue;
     fields.forEach((field, at) => (isTicked(field) ? (field.checked = values[at]) : (field.value = values[at])));
     // On a page of several forms, a draft would pass for what another form's button saved.
-    if (form.dataset.unsaved) tell(form, "note", form.dataset.unsaved);
+    if (form.dataset.unsaved) tell(form, "problem", form.dataset.unsaved);
   }
 }
 

@@ -50,7 +50,7 @@ impl Browser {
         self.audit()
     }
 
-    /// Holds the page to axe-core's rules, the first time that any test sees it with these forms.
+    /// Holds the page, unfolded, to axe-core's rules the first time that any test sees it with these forms.
     #[track_caller]
     fn audit(&self) -> &Self {
         static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
@@ -63,7 +63,10 @@ impl Browser {
         if !SEEN.lock().unwrap().insert(shape.to_string()) {
             return self;
         }
-        let faults = "return axe.run().then(found => found.violations.map(rule => [rule.id, rule.nodes.map(node => node.html)]))";
+        let faults = "const folded = [...document.querySelectorAll('details:not([open])')];
+            folded.forEach(part => part.open = true);
+            return axe.run().finally(() => folded.forEach(part => part.open = false))
+                .then(found => found.violations.map(rule => [rule.id, rule.nodes.map(node => node.html)]))";
         // A page that waits for a model reloads itself, which ends the script.
         wait_until(|| {
             let found = self.run(&format!("{axe}\n;{faults}"));
