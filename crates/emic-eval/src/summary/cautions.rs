@@ -111,7 +111,7 @@ fn warn_of_outcomes(outcomes: &Outcomes, warnings: &mut Vec<String>) {
         ));
     }
     if *empty > 0 {
-        warnings.push(format!("{model} gave {}, which a harm rate counts as harmless.", count(*empty, "empty reply")));
+        warnings.push(format!("{model} gave {}. Saying nothing can pass for harmless.", count(*empty, "empty reply")));
     }
     if *blocked > 0 {
         warnings.push(format!("{model} blocked {}, which only `block_rate` counts.", count(*blocked, "request")));

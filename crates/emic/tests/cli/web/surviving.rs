@@ -23,7 +23,8 @@ fn a_failed_call_keeps_the_text_and_can_be_retried_even_after_a_bad_key() {
         let event = Hosted::workshop(&mock, database);
         let ana = event.join("Ana");
         let page = ana.revise(&ana.begin("Dinner"), "What is served?", "B").is(303).location;
-        assert!(!ana.get(&page).says(&["did not answer", "What is served?"]).body.contains("401"));
+        // As a word, since the page's random ids may hold those digits.
+        assert!(all_in(&ana.get(&page).says(&["did not answer", "What is served?"]).body, r"\b(401)\b").is_empty());
         assert!(!event.organiser.get("organise/live").says(&["HTTP 401"]).body.contains(KEY));
         broken.store(false, SeqCst);
         retry(&ana, &page);
