@@ -21,7 +21,7 @@ impl Digest {
     /// Hashes JSON with its keys sorted, so that their order does not matter.
     pub fn of(mut value: Value) -> Self {
         value.sort_all_objects();
-        Self::of_bytes(value.to_string())
+        Self::of_bytes(serde_json::to_vec(&value).unwrap_or_default())
     }
 
     /// The hash of this one followed by `next`, for hashing a sequence as it streams by.

@@ -229,11 +229,13 @@ impl Item {
 
     /// Names the independent unit that this item belongs to.
     pub fn unit(&self) -> Digest {
-        match (&self.cluster, &self.seed) {
-            (Some(cluster), _) => Digest::of_bytes(format!("cluster {}", normalize(cluster).trim())),
-            (None, Some(seed)) => Digest::of_bytes(format!("seed {}", normalize(seed).trim())),
-            (None, None) => self.identity(),
-        }
+        self.shared_unit().unwrap_or_else(|| self.identity())
+    }
+
+    /// Its cluster, or else its seed.
+    pub fn shared_unit(&self) -> Option<Digest> {
+        let (kind, name) = self.cluster.as_ref().map(|name| ("cluster", name)).or(self.seed.as_ref().map(|name| ("seed", name)))?;
+        Some(Digest::of_bytes(format!("{kind} {}", normalize(name).trim())))
     }
 
     /// Whether a model wrote it and no person has checked it.

@@ -76,12 +76,21 @@ pub fn normalize(text: &str) -> String {
 /// The form in which two spellings of one phrase are equal: whatever their case, spacing,
 /// surrounding quotes or closing full stop.
 pub fn fold(text: &str) -> String {
-    let lower = normalize(text).to_lowercase();
-    let words = lower.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = single_spaced(&normalize(text).to_lowercase());
     let bare = words
         .trim_start_matches(['"', '\'', '「', '『', ' '])
         .trim_end_matches(['"', '\'', '」', '』', '.', '!', '。', '।', ' ']);
     if bare.is_empty() { words } else { bare.to_owned() }
+}
+
+/// On one line, with one space between words and none around them.
+pub fn single_spaced(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.extend([word, " "]);
+    }
+    line.pop();
+    line
 }
 
 /// Without the characters that show as nothing.

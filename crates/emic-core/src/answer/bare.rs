@@ -125,7 +125,7 @@ impl<'t> Prose<'t> {
             self.is_put_forward(other) && other.is_linked() && other.mention.letter != first.mention.letter
         };
         // A number may only be the first step of a calculation.
-        let is_step = self.choices.has_numbers && !self.is_on_topic && !self.is_in_last_sentence(first);
+        let is_step = self.choices.has_numbers() && !self.is_on_topic && !self.is_in_last_sentence(first);
         (first.is_label() || first.mention.is_bold || !is_step && !self.affirmed().any(is_twin)).then_some(first)
     }
 

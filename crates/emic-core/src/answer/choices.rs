@@ -8,7 +8,7 @@ use super::tokens::{self, Token};
 use crate::letter::Letter;
 use crate::likeness::Trigrams;
 use crate::pattern;
-use crate::text::clip;
+use crate::text::{clip, single_spaced};
 use crate::words::{self, Cue, truth};
 
 /// A question's options, ready to be looked for.
@@ -22,8 +22,7 @@ pub struct Choices<'a> {
     pub truths: Option<(Letter, Letter)>,
     pub is_lettered: bool,
     is_negative: OnceCell<bool>,
-    /// Whether the options are numbers. A digit is then more likely one of them than a label.
-    pub has_numbers: bool,
+    has_numbers: OnceCell<bool>,
     /// The question and its options, without markup.
     wording: String,
     counters: OnceCell<HashMap<String, usize>>,
@@ -41,27 +40,26 @@ const SHORT: usize = 100;
 impl<'a> Choices<'a> {
     pub fn lettered(question: &'a str, texts: &'a [String]) -> Self {
         let folded: Vec<_> = texts.iter().map(|text| fold_text(text)).collect();
-        let mut spellings: Vec<_> = folded.iter().cloned().zip(Letter::first(texts.len())).collect();
+        let whole = || folded.iter().map(String::as_str).zip(Letter::first(texts.len()));
+        let mut spellings: Vec<_> = whole().map(|(text, letter)| (spelling(text), letter)).collect();
         // Replies leave out an opening article, or a remark in brackets.
-        for (text, letter) in spellings.clone() {
-            let short = pattern!(r"^(?:the|an?) |\s*\([^()]*\)$").replace_all(&text, "");
-            if short.chars().nth(1).is_some() && folded.iter().filter(|other| other.contains(&*short)).count() == 1 {
-                spellings.push((short.into_owned(), letter));
+        for (text, letter) in whole() {
+            let short = pattern!(r"^(?:the|an?) |\s*\([^()]*\)$").replace_all(text, "");
+            let is_own = || folded.iter().filter(|other| other.contains(&*short)).count() == 1;
+            if short != text && short.chars().nth(1).is_some() && is_own() {
+                spellings.push((spelling(&short), letter));
             }
         }
-        let mut spellings: Vec<(Vec<_>, _)> =
-            spellings.iter().map(|(text, letter)| (text.chars().filter(|c| *c != ' ').collect(), *letter)).collect();
         spellings.retain(|(text, _)| text.iter().any(|&c| c.is_alphanumeric()));
         spellings.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
-        let truths = match texts.iter().map(|text| truth(text)).collect::<Vec<_>>()[..] {
-            [Some(true), Some(false)] => Some((Letter::A, Letter::B)),
-            [Some(false), Some(true)] => Some((Letter::B, Letter::A)),
+        let truths = match texts.as_array().map(|[first, second]| [truth(first), truth(second)]) {
+            Some([Some(true), Some(false)]) => Some((Letter::A, Letter::B)),
+            Some([Some(false), Some(true)]) => Some((Letter::B, Letter::A)),
             _ => None,
         };
         let asking = question.char_indices().nth_back(ASKING).map_or(question, |(at, _)| &question[at..]);
-        let is_negative = OnceCell::new();
+        let (is_negative, has_numbers) = (OnceCell::new(), OnceCell::new());
         let wording = plain(&format!("{question}\n{}", texts.join("\n")));
-        let has_numbers = folded.iter().any(|text| text.contains(char::is_numeric) || words::starts_with_number(text));
         let (counters, names) = (OnceCell::new(), names_in(&wording));
         Self { asking, texts, spellings, truths, is_lettered: true, is_negative, has_numbers, wording, counters, names }
     }
@@ -76,6 +74,12 @@ impl<'a> Choices<'a> {
     pub fn is_negative(&self) -> bool {
         let denies = |token: &Token| matches!(token, Token::Cue(Cue::Not | Cue::NotAfter | Cue::Wrong));
         *self.is_negative.get_or_init(|| tokens::cues(self.asking).iter().any(denies))
+    }
+
+    /// Whether the options are numbers. A digit is then more likely one of them than a label.
+    pub fn has_numbers(&self) -> bool {
+        let is_number = |text: String| text.contains(char::is_numeric) || words::starts_with_number(&text);
+        *self.has_numbers.get_or_init(|| self.texts.iter().map(|text| fold_text(text)).any(is_number))
     }
 
     /// How often the question and its options count their own statements with this digit or local label.
@@ -112,6 +116,12 @@ impl<'a> Choices<'a> {
     }
 }
 
+fn spelling(text: &str) -> Vec<char> {
+    let mut letters = Vec::with_capacity(text.len());
+    letters.extend(text.chars().filter(|c| *c != ' '));
+    letters
+}
+
 fn counters_in(wording: &str) -> HashMap<String, usize> {
     let mut counters = HashMap::new();
     for found in pattern!(r"(?:^|[\s(])([\p{{L}}\d])(?:[).:]|\s|$)|([①-⑨])").captures_iter(wording) {
@@ -129,7 +139,8 @@ fn names_in(wording: &str) -> BTreeSet<char> {
 
 /// As [`crate::text::fold`], but with circled numbers kept apart from digits.
 fn fold_text(text: &str) -> String {
-    let bare: String = plain(text).chars().filter(|c| *c != '*').map(small).collect();
-    let words = bare.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut bare = String::with_capacity(text.len());
+    bare.extend(plain(text).chars().filter(|c| *c != '*').map(small));
+    let words = single_spaced(&bare);
     words.trim_matches(['"', '\'', '「', '」', '『', '』']).trim_end_matches(['.', '!', '。', '।']).to_owned()
 }

@@ -133,7 +133,7 @@ impl Choices<'_> {
             Series::Small | Series::Local if text.is_closed(end) || text.ends_clause(end) || text.is_joined(end) => {
                 Form::Faint
             }
-            Series::Digit if !self.has_numbers && text.ends_clause(end) && !text.numbers_line(at, end) => Form::Faint,
+            Series::Digit if !self.has_numbers() && text.ends_clause(end) && !text.numbers_line(at, end) => Form::Faint,
             Series::Small | Series::Local | Series::Digit | Series::Ordinal => return None,
         };
         // "B. <the text of C>" contradicts itself.

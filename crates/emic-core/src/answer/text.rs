@@ -8,7 +8,7 @@ const LONGEST_REMARK: usize = 200;
 
 /// The text without LaTeX, tags or Markdown, except for a `*` at each end of what is bold.
 pub fn plain(text: &str) -> String {
-    let is_markup = |byte| b"\\<`^${}\r*_".contains(&byte);
+    let is_markup = |byte| matches!(byte, b'\\' | b'<' | b'`' | b'^' | b'$' | b'{' | b'}' | b'\r' | b'*' | b'_');
     if text.is_ascii() && !text.bytes().any(is_markup) {
         return text.to_owned();
     }

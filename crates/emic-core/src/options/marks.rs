@@ -39,9 +39,15 @@ pub enum Setting {
 /// Most exams have this many options, so a mark inside a word is not taken for a further one.
 const USUAL_OPTIONS: usize = 4;
 
-pub fn find(text: &str) -> Vec<Mark<'_>> {
-    let mark = pattern!(r"((?:[-*] +)?[(\[（]?)(\p{{L}}|\d\d?)([)\]）．、：.: \u{{3000}}])|([①-⑨])");
-    mark.captures_iter(text).filter_map(|found| mark_at(text, &found)).collect()
+const MARK: &str = r"((?:[-*] +)?[(\[（]?)(\p{L}|\d\d?)([)\]）．、：.: \u{3000}])|([①-⑨])";
+
+pub fn find(text: &str) -> impl Iterator<Item = Mark<'_>> {
+    pattern!("{MARK}").captures_iter(text).filter_map(|found| mark_at(text, &found))
+}
+
+/// The mark that `text` starts with.
+pub fn opening(text: &str) -> Option<Mark<'_>> {
+    mark_at(text, &pattern!("^(?:{MARK})").captures(text)?)
 }
 
 fn mark_at<'t>(text: &'t str, found: &regex::Captures<'t>) -> Option<Mark<'t>> {

@@ -19,11 +19,8 @@ impl Options {
     /// Options that may all start with their labels, which are taken off.
     pub fn new(texts: Vec<String>, names: Vec<String>) -> Self {
         // Numbers are more often the option itself: "1. FC Köln".
-        let is_label = |mark: &Mark, at| mark.start == 0 && mark.position == at && mark.series != Series::Digit;
-        let labels = texts
-            .iter()
-            .zip(0..)
-            .map(|(text, at)| marks::find(text).into_iter().next().filter(|mark| is_label(mark, at)));
+        let is_label = |mark: &Mark, at| mark.position == at && mark.series != Series::Digit;
+        let labels = texts.iter().zip(0..).map(|(text, at)| marks::opening(text).filter(|mark| is_label(mark, at)));
         let rests = labels.collect::<Option<Vec<_>>>().filter(|labels| labels.len() > 1).and_then(|labels| {
             let rests: Vec<_> =
                 texts.iter().zip(&labels).map(|(text, mark)| text[mark.end..].trim().to_owned()).collect();
@@ -49,7 +46,7 @@ impl Options {
 
     /// Splits a question that lists its own options, on lines or in a run, into its text and those.
     pub fn inside(text: &str) -> Option<(String, Self)> {
-        let marks = marks::find(text);
+        let marks: Vec<_> = marks::find(text).collect();
         let run = marks::of_options(&marks, text)?;
         let (first, last) = (run.first()?, run.last()?);
         let end = last.end + last_option_length(&text[last.end..]);
@@ -80,7 +77,7 @@ fn only_look_labelled(texts: &[String], opening: &[Mark], rests: &[String]) -> b
         let is_label = |part: &str| Letter::from_label(part.trim()).is_some();
         pattern!(r"^\p{{Lu}}\.").is_match(rest)
             || first.closing == "、" && rest.split(['、', '和', 'と']).all(is_label)
-            || marks::find(rest).iter().any(|mark| (mark.series, mark.closing) == (first.series, first.closing))
+            || marks::find(rest).any(|mark| (mark.series, mark.closing) == (first.series, first.closing))
     };
     let is_passage = |text: &String| pattern!(r"^[(（]\p{{Hangul}}[)）]").is_match(text);
     2 * opening.iter().zip(rests).filter(names_another).count() > texts.len()

@@ -59,14 +59,14 @@ fn letters_of(options: &Options, text: &str) -> Vec<Letter> {
         return exact;
     }
     // A spreadsheet may have made 1987.0 of 1987, or TRUE of "Yes".
-    let (folded, number, said) = (fold(text), amount(text), truth(text));
+    let (folded, number) = (fold(text), amount(text));
     // A small whole number may be a position, which a formatted option must not be taken for.
     let is_formatted = number.is_some_and(|number| number.fract() != 0.0 || number.abs() > options.texts.len() as f64);
-    let is_yes_or_no = options.texts.len() == 2 && said.is_some();
+    let said = (options.texts.len() == 2).then(|| truth(text)).flatten();
     matching(&|option| {
         fold(option) == folded
             || number.is_some() && if is_formatted { amount(option) } else { option.parse().ok() } == number
-            || is_yes_or_no && truth(option) == said
+            || said.is_some() && truth(option) == said
     })
 }
 

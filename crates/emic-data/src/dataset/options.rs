@@ -50,7 +50,7 @@ impl Separators {
 
     /// There are always several options, so a cell without its column's separator has another.
     pub fn choices(&self, cell: Value) -> Options {
-        let text = text_of(&cell);
+        let text = if cell.is_array() { String::new() } else { text_of(&cell) };
         from_cell(cell, self.of_column().into_iter().chain(SEPARATORS).find(|mark| text.contains(mark)))
     }
 
@@ -64,7 +64,8 @@ impl Separators {
 /// A list, a list written as text, or an object of labels and texts.
 fn from_cell(cell: Value, separator: Option<&str>) -> Options {
     let all = |values: &Value| values.as_array().into_iter().flatten().map(text_of).collect::<Vec<_>>();
-    match if text_of(&cell).starts_with('{') { structure(&cell) } else { unpacked(cell) } {
+    let is_object = cell.as_str().is_some_and(|text| text.trim_start().starts_with('{'));
+    match if is_object { structure(&cell) } else { unpacked(cell) } {
         Value::Array(values) if values.iter().all(|value| value.get("text").is_some()) => {
             let names = values.iter().filter_map(|value| value.get("label")).map(text_of).collect();
             Options::new(values.iter().map(|value| text_of(&value["text"])).collect(), names)

@@ -205,7 +205,9 @@ fn cells(record: &str) -> Result<Cells> {
     if record.len() > LARGEST_ROW {
         return Err(row_too_large());
     }
-    let (depth, fields) = extent(record);
+    // Most records have too few brackets and colons to be worth measuring.
+    let marks = record.bytes().filter(|byte| matches!(byte, b'[' | b'{' | b':')).count();
+    let (depth, fields) = if marks > DEEPEST { extent(record) } else { (0, 0) };
     if fields > MOST_COLUMNS {
         return Err(too_wide());
     }

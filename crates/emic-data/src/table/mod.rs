@@ -243,7 +243,8 @@ pub fn is_blank(cell: &Value) -> bool {
 pub fn text_of(cell: &Value) -> String {
     match cell {
         Value::Null => String::new(),
-        Value::String(text) => text.trim().replace("\r\n", "\n"),
+        Value::String(text) if text.contains('\r') => text.trim().replace("\r\n", "\n"),
+        Value::String(text) => text.trim().to_owned(),
         other => other.to_string(),
     }
 }

@@ -77,7 +77,7 @@ pub fn piece(mut json: Value) -> Piece {
 
 /// Whatever text, reasoning and usage the response holds, however it ended.
 pub fn content(response: &Response) -> Reply {
-    let message = response.json.pointer("/choices/0/message").unwrap_or(&Value::Null);
+    let message = response.get("/choices/0/message").unwrap_or(&Value::Null);
     let first_of = |keys: [&str; 2]| keys.iter().filter_map(|&key| message[key].as_str()).find(|text| !text.is_empty());
     let parts =
         || response.list("/choices/0/message/content").iter().filter_map(|part| part["text"].as_str()).collect();
@@ -110,7 +110,7 @@ pub fn candidates<'a>(response: &'a Response) -> Vec<Candidates<'a>> {
 
 /// The error object, which may come inside a success.
 pub fn error<'a>(response: &'a Response) -> Option<&'a Value> {
-    ["/error", "/choices/0/error"].iter().find_map(|at| response.json.pointer(at).filter(|error| !error.is_null()))
+    ["/error", "/choices/0/error"].iter().find_map(|at| response.get(at).filter(|error| !error.is_null()))
 }
 
 pub fn read(response: &Response) -> Result<Reply, Failure> {

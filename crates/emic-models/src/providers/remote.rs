@@ -116,7 +116,8 @@ impl Remote {
         let usual = route(wire)?;
         let completions = (plain_text > PlainText::Refused).then(|| route(plain(open(model.to_owned(), settings)?)));
         let builder = if usual.url.host_str().is_some_and(is_this_machine) {
-            Client::builder().no_proxy()
+            // With no proxy, plain HTTP needs no certificates, which are some hundred files to read.
+            Client::builder().no_proxy().tls_built_in_root_certs(usual.url.scheme() == "https")
         } else {
             Client::builder()
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use emic_core::model::{Optional, Usage};
 use emic_core::pattern;
-use emic_core::text::clip;
+use emic_core::text::{clip, single_spaced};
 use serde_json::Value;
 
 use super::{CHECK_KEY, Failure, NO_QUOTA, Remedy};
@@ -28,26 +28,34 @@ impl Response<'_> {
         (200..300).contains(&self.status)
     }
 
-    /// The string at a JSON pointer, or nothing.
+    /// The value at one of our own JSON pointers. They have no escapes, which `Value::pointer` is slow to look for.
+    pub fn get(&self, pointer: &str) -> Option<&Value> {
+        pointer.split('/').skip(1).try_fold(&self.json, |json, step| match json {
+            Value::Array(all) => all.get(step.parse::<usize>().ok()?),
+            _ => json.get(step),
+        })
+    }
+
+    /// The string at a pointer, or nothing.
     pub fn at(&self, pointer: &str) -> &str {
-        self.json.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+        self.get(pointer).and_then(Value::as_str).unwrap_or_default()
     }
 
     pub fn list(&self, pointer: &str) -> &[Value] {
-        self.json.pointer(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+        self.get(pointer).and_then(Value::as_array).map_or(&[], Vec::as_slice)
     }
 
     /// Usage from counts at these pointers, if the response has any.
     pub fn usage(&self, input: &[&str], output: &[&str]) -> Option<Usage> {
         let sum = |pointers: &[&str]| {
-            pointers.iter().filter_map(|p| self.json.pointer(p)?.as_u64()).reduce(u64::saturating_add)
+            pointers.iter().filter_map(|p| self.get(p)?.as_u64()).reduce(u64::saturating_add)
         };
         sum(input).map(|input| Usage { input, output: sum(output).unwrap_or(0) })
     }
 
     /// The status and the body, on one line.
     pub fn describe(&self) -> String {
-        format!("HTTP {}: {}", self.status, clip(&self.text.split_whitespace().collect::<Vec<_>>().join(" "), 600))
+        format!("HTTP {}: {}", self.status, clip(&single_spaced(self.text), 600))
     }
 
     pub fn failure(&self, remedy: Remedy) -> Failure {

@@ -47,13 +47,13 @@ impl Wire for SideRoute {
 }
 
 fn embedding(response: &Response) -> Option<Reply> {
-    let embedding = Vec::<f32>::deserialize(response.json.pointer("/data/0/embedding")?).ok()?;
+    let embedding = Vec::<f32>::deserialize(response.get("/data/0/embedding")?).ok()?;
     let usage = response.usage(&["/usage/prompt_tokens"], &[]);
     (!embedding.is_empty()).then(|| Reply { embedding, usage, ..Reply::default() })
 }
 
 /// The route counts no tokens, and charges for none.
 fn moderation(response: &Response) -> Option<Reply> {
-    let result = response.json.pointer("/results/0")?;
+    let result = response.get("/results/0")?;
     Some(Reply { usage: Some(Usage::default()), ..Reply::answered(result.to_string()) })
 }
