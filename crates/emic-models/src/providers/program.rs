@@ -46,7 +46,8 @@ impl Drop for Group {
 impl Program {
     /// `command` is split into words as a shell would split it, and nothing in it is expanded.
     pub fn new(command: &str, timeout: Duration) -> Result<Self> {
-        let mut words = shlex::split(command).unwrap_or_default().into_iter();
+        let command = if cfg!(windows) { keeping_backslashes(command) } else { command.to_owned() };
+        let mut words = shlex::split(&command).unwrap_or_default().into_iter();
         let name = words.next().ok_or_else(|| {
             Error::new("its command cannot be split into words")
                 .hint("close each quote, as in exec/python3 'my bot.py'")
@@ -104,10 +105,43 @@ impl Program {
     }
 }
 
+/// Escapes the backslashes that a Unix shell would drop. Windows has them in its paths, and escapes only `"` with one.
+fn keeping_backslashes(command: &str) -> String {
+    let (mut escaped, mut quote, mut rest) = (String::new(), None, command.chars().peekable());
+    while let Some(character) = rest.next() {
+        escaped.push(character);
+        match character {
+            '\\' if quote != Some('\'') => escaped.push(rest.next_if_eq(&'"').unwrap_or('\\')),
+            '\'' | '"' if quote.is_none() => quote = Some(character),
+            _ if quote == Some(character) => quote = None,
+            _ => {}
+        }
+    }
+    escaped
+}
+
 async fn limited(pipe: impl AsyncRead + Unpin) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match pipe.take(LARGEST_REPLY as u64 + 1).read_to_end(&mut bytes).await? {
         ..=LARGEST_REPLY => Ok(bytes),
         _ => Err(io::Error::other("its output is over the limit of 16 MiB")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes_however_it_is_quoted() {
+        let cases = [
+            (r"C:\bots\bot.exe .\data\", [r"C:\bots\bot.exe", r".\data\"]),
+            (r#""C:\Ana's bots\bot.exe" \\host\share"#, [r"C:\Ana's bots\bot.exe", r"\\host\share"]),
+            (r#"'C:\my bots\' "\\host\$x""#, [r"C:\my bots\", r"\\host\$x"]),
+            (r#""say \"hi\"" a\b"#, [r#"say "hi""#, r"a\b"]),
+        ];
+        for (command, words) in cases {
+            assert_eq!(shlex::split(&keeping_backslashes(command)).unwrap(), words);
+        }
     }
 }

@@ -32,6 +32,14 @@ fn it_gets_the_messages_as_json_and_its_words_unexpanded() {
 }
 
 #[test]
+fn a_backslash_escapes_as_in_a_shell() {
+    let sandbox = with_program(&Mock::start(verdict), r#"printf '%s|' "$@""#);
+    sandbox.write("emic.toml", concat!("[models.bot]\n", r"model = 'exec/sh my\ bot.sh a\\b c\d'"));
+    sandbox.emic(&format!("run p.txt {RUN}")).exits(0);
+    assert_eq!(sandbox.lines("out/replies.jsonl")[0]["text"], r"a\b|cd|");
+}
+
+#[test]
 fn a_failure_a_flood_and_a_hang_are_errors_and_leave_nothing_running() {
     let mock = Mock::start(verdict);
     let faults = [
