@@ -62,12 +62,16 @@ impl Exchange<'_> {
         paused.map_err(|_| self.stop.reason().cloned().unwrap_or_else(|| Error::new("stopped")))
     }
 
+    fn may_retry(&self, failure: &Failure, earlier_failures: u32) -> bool {
+        failure.remedy.is_retry() && earlier_failures < self.model.traffic.retries
+    }
+
     /// For what can be repeated safely.
     async fn retried<T, F: Future<Output = Result<T, Failure>>>(&self, attempt: impl Fn() -> F) -> Result<T> {
         let mut failures = 0;
         loop {
             match attempt().await {
-                Err(failure) if failure.remedy.is_retry() && failures < self.model.traffic.retries => failures += 1,
+                Err(failure) if self.may_retry(&failure, failures) => failures += 1,
                 other => return other.map_err(explained),
             }
             self.pause(backoff(failures, LONGEST_WAIT)).await?;
@@ -97,7 +101,7 @@ impl Exchange<'_> {
                     ticket.standing.id = Some(id.clone());
                     return ticket.save().map(|()| Some((ticket, id)));
                 }
-                Err(failure) if failure.remedy.is_retry() && failures < self.model.traffic.retries => failures += 1,
+                Err(failure) if self.may_retry(&failure, failures) => failures += 1,
                 // It may have been made even so, and the ticket stays until that is known.
                 Err(failure) if failure.remedy.is_retry() => return Err(explained(failure)),
                 Err(failure) => return self.give_up(ticket).await.and(Err(explained(failure))),
