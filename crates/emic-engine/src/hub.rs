@@ -3,7 +3,7 @@
 //! The light releases of `hf-hub` learn a file's commit from a ranged GET, where mirrors give it only on HEAD,
 //! and they have no time-out. So that crate supplies the cache's layout, and the transfer is here.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -160,7 +160,7 @@ impl Hub {
         // Windows will neither lock nor shorten a file that is open only for appending.
         let mut file = OpenOptions::new().create(true).write(true).truncate(false).open(&partial)?;
         // Another process may be fetching the same file, and then there is nothing left to do.
-        file.lock()?;
+        lock(&file).await?;
         if path.exists() {
             let _ = fs::remove_file(&partial);
             return Ok(Some(path));
@@ -184,6 +184,17 @@ impl Hub {
     }
 }
 
+/// The wait can last a whole download, so it holds no thread and ends when it is dropped.
+async fn lock(file: &File) -> io::Result<()> {
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(()),
+            Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(100)).await,
+            Err(TryLockError::Error(cause)) => return Err(cause),
+        }
+    }
+}
+
 fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
@@ -194,4 +205,20 @@ fn is_commit(text: &str) -> bool {
 
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn waiting_for_another_download_leaves_the_thread_free() {
+        let path = std::env::temp_dir().join(format!("emic-{}.incomplete", std::process::id()));
+        let [theirs, ours] = [(); 2].map(|()| File::create(&path).unwrap());
+        theirs.lock().unwrap();
+        assert!(tokio::time::timeout(Duration::from_millis(10), lock(&ours)).await.is_err());
+        drop(theirs);
+        lock(&ours).await.unwrap();
+        fs::remove_file(path).unwrap();
+    }
 }
