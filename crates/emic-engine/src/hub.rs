@@ -20,7 +20,8 @@ const ATTEMPTS: u32 = 3;
 pub struct Hub {
     id: String,
     revision: String,
-    cache: Cache,
+    /// Its absence is a fault only once a file is wanted, since a server holds an embedder that it may never use.
+    cache: Option<Cache>,
     /// Where every file comes from: the commit that the cache has for the revision, else the first that the hub names.
     commit: OnceLock<String>,
 }
@@ -45,9 +46,9 @@ impl From<io::Error> for Broken {
 
 impl Hub {
     pub fn new(id: &str, revision: Option<&str>) -> Self {
-        let cache = variable("HF_HUB_CACHE").map_or_else(Cache::from_env, |path| Cache::new(path.into()));
+        let cache = variable("HF_HUB_CACHE").map(|path| Cache::new(path.into())).or_else(usual_cache);
         let hub = Self { id: id.into(), revision: revision.unwrap_or("main").into(), cache, commit: OnceLock::new() };
-        let known = fs::read_to_string(hub.folder().join("refs").join(&hub.revision)).ok();
+        let known = hub.folder().and_then(|folder| fs::read_to_string(folder.join("refs").join(&hub.revision)).ok());
         // Other programs keep no reference to a revision that is itself a commit.
         let known = known.or((hub.revision.len() == 40).then(|| hub.revision.clone()));
         let known = known.map(|commit| commit.trim().to_owned()).filter(|commit| is_commit(commit));
@@ -62,13 +63,13 @@ impl Hub {
         Repo::with_revision(self.id.clone(), RepoType::Model, self.revision.clone())
     }
 
-    fn folder(&self) -> PathBuf {
-        self.cache.path().join(self.repo().folder_name())
+    fn folder(&self) -> Option<PathBuf> {
+        Some(self.cache.as_ref()?.path().join(self.repo().folder_name()))
     }
 
     /// Where the cache keeps a file, under `snapshots`, or notes that there is none, under `.no_exist`.
     fn path(&self, under: &str, name: &str) -> Option<PathBuf> {
-        Some(self.folder().join(under).join(self.commit()?).join(name))
+        Some(self.folder()?.join(under).join(self.commit()?).join(name))
     }
 
     pub fn cached(&self, name: &str) -> Option<PathBuf> {
@@ -89,6 +90,10 @@ impl Hub {
     where
         F: Future<Output = Result<Option<T>, Broken>>,
     {
+        let cache = self.cache.as_ref().ok_or_else(|| {
+            Error::new("there is no home folder to keep its files in")
+                .hint("set HF_HOME to a folder for downloaded models")
+        })?;
         let failed = |cause: &str| {
             Error::new(format!("cannot download {name}: {cause}"))
                 .hint("check the network and run the command again, or use a model in a folder: local/<folder>")
@@ -107,7 +112,7 @@ impl Hub {
                 Err(Broken::Network(_)) if made < ATTEMPTS => made += 1,
                 Err(Broken::Network(cause)) => return Err(failed(&root_cause(&cause.without_url()))),
                 Err(Broken::NoCommit) => return Err(failed("the server does not answer as the hub does")),
-                Err(Broken::Disk(cause)) => return Err(Error::file("write to", self.cache.path(), &cause)),
+                Err(Broken::Disk(cause)) => return Err(Error::file("write to", cache.path(), &cause)),
             }
         }
     }
@@ -122,7 +127,7 @@ impl Hub {
         let is_direct = Url::parse(&url).is_ok_and(|url| url.host_str().is_some_and(is_this_machine));
         let client = if is_direct { client.no_proxy() } else { client };
         let request = client.read_timeout(Duration::from_secs(patience)).build()?.request(method, &url);
-        let token = variable("HF_TOKEN").or_else(|| Cache::from_env().token());
+        let token = variable("HF_TOKEN").or_else(|| usual_cache()?.token());
         Ok(token.into_iter().fold(request, |request, token| request.bearer_auth(token)))
     }
 
@@ -145,9 +150,11 @@ impl Hub {
         }
         let about = about.error_for_status()?;
         let header = |name: &str| about.headers().get(name).and_then(|value| value.to_str().ok());
-        if self.commit().is_none() {
+        if self.commit().is_none()
+            && let Some(cache) = &self.cache
+        {
             let commit = header("x-repo-commit").filter(|commit| is_commit(commit)).ok_or(Broken::NoCommit)?;
-            self.cache.repo(self.repo()).create_ref(self.commit.get_or_init(|| commit.to_owned()))?;
+            cache.repo(self.repo()).create_ref(self.commit.get_or_init(|| commit.to_owned()))?;
         }
         let size = header("x-linked-size").or(header("content-length").filter(|_| about.status().is_success()));
         Ok(Some(size.and_then(|size| size.parse().ok()).unwrap_or(0)))
@@ -184,6 +191,12 @@ impl Hub {
     }
 }
 
+/// As `Cache::from_env`, which panics where there is no home folder.
+fn usual_cache() -> Option<Cache> {
+    let in_home = || Some(std::env::home_dir()?.join(".cache").join("huggingface"));
+    Some(Cache::new(variable("HF_HOME").map(PathBuf::from).or_else(in_home)?.join("hub")))
+}
+
 /// The wait can last a whole download, so it holds no thread and ends when it is dropped.
 async fn lock(file: &File) -> io::Result<()> {
     loop {
@@ -210,6 +223,14 @@ fn variable(name: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn with_no_home_folder_a_file_is_refused_in_words() {
+        let hub = Hub { cache: None, ..Hub::new("team/model", None) };
+        assert_eq!(hub.cached("config.json"), None);
+        let refused = hub.patiently("config.json", || async { Ok(Some(())) }).await.unwrap_err();
+        assert!(refused.to_string().contains("no home folder"));
+    }
 
     #[tokio::test]
     async fn waiting_for_another_download_leaves_the_thread_free() {
