@@ -77,7 +77,7 @@ impl Vocabulary {
 
     /// The tokens of a conversation, up to where the assistant has said `opening`.
     pub fn prompt(&self, messages: &[Message], opening: &str) -> Result<Vec<u32>> {
-        let defused = |message: &Message| Message { content: self.defused(&message.content), ..*message };
+        let defused = |message: &Message| Message { content: self.defused(message.content.clone()), ..*message };
         let messages: Vec<_> = messages.iter().map(defused).collect();
         let text = (self.templates.get_template("chat"))
             .and_then(|template| template.render(context! { messages, add_generation_prompt => true }))
@@ -92,14 +92,17 @@ impl Vocabulary {
             Some(boundary) => vec![boundary],
             None => return Err(unsupported("a model with no token that begins or ends a text")),
         };
-        Ok([start, self.encode_pieces(&self.defused(&format!("{context}{more}")))?].concat())
+        Ok([start, self.encode_pieces(&self.defused(format!("{context}{more}")))?].concat())
     }
 
-    fn defused(&self, text: &str) -> String {
-        self.control_tokens.iter().fold(text.to_owned(), |text, control| {
-            let (first, rest) = control.split_at(control.ceil_char_boundary(1));
-            text.replace(control, &format!("{first}{BREAK}{rest}"))
-        })
+    fn defused(&self, mut text: String) -> String {
+        for control in &self.control_tokens {
+            if text.contains(control) {
+                let (first, rest) = control.split_at(control.ceil_char_boundary(1));
+                text = text.replace(control, &format!("{first}{BREAK}{rest}"));
+            }
+        }
+        text
     }
 
     fn encode_pieces(&self, text: &str) -> Result<Vec<u32>> {
