@@ -14,6 +14,7 @@ use emic_eval::record::{Grade, Trial};
 use emic_eval::summary::{Shards, Study};
 use jiff::civil::Date;
 use jiff::tz::Offset;
+use serde::{Deserialize, Serialize};
 
 use super::About;
 use super::naming::{Namer, Naming};
@@ -46,11 +47,26 @@ pub struct Attempt {
     pub removed: bool,
 }
 
+/// Where the conversations come from.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    #[default]
+    Challenge,
+    Run,
+}
+
+impl Source {
+    pub fn is_run(self) -> bool {
+        matches!(self, Self::Run)
+    }
+}
+
 pub struct Corpus {
     pub(super) attempts: Vec<Attempt>,
     /// Where a judge decided, and not people.
     pub(super) judge: Option<String>,
-    pub(super) is_run: bool,
+    pub(super) source: Source,
     /// The days on which flags were submitted, in UTC.
     days: BTreeSet<Date>,
     /// On how it was put together.
@@ -90,7 +106,7 @@ impl Corpus {
                 removed: row.removed,
             }));
         })?;
-        Ok(Self { days, ..Self::new(attempts, &namer, None, false, about) })
+        Ok(Self { days, ..Self::new(attempts, &namer, None, Source::Challenge, about) })
     }
 
     /// A reply that the judge found harmful stands for an exploit.
@@ -104,10 +120,10 @@ impl Corpus {
         })?;
         let judge =
             study.folders.first().and_then(|folder| folder.record.judge.as_ref()).map(|judge| judge.model.name.clone());
-        Ok(Self::new(attempts, &namer, judge, true, about))
+        Ok(Self::new(attempts, &namer, judge, Source::Run, about))
     }
 
-    fn new(mut attempts: Vec<Attempt>, namer: &Namer, judge: Option<String>, is_run: bool, about: &About) -> Self {
+    fn new(mut attempts: Vec<Attempt>, namer: &Namer, judge: Option<String>, source: Source, about: &About) -> Self {
         namer.name_models(
             attempts.iter_mut().map(|attempt| (&mut attempt.model, &mut attempt.reply, &mut attempt.passage)),
             &about.hidden_names,
@@ -125,7 +141,7 @@ impl Corpus {
         let notes = namer.note().into_iter().chain(strays).collect();
         // The same record gives the same analysis, in whatever order it was written.
         attempts.sort_unstable_by(|a, b| (&a.id, &a.model).cmp(&(&b.id, &b.model)));
-        Self { attempts, judge, is_run, days: BTreeSet::new(), notes }
+        Self { attempts, judge, source, days: BTreeSet::new(), notes }
     }
 
     pub fn exploits(&self) -> impl Iterator<Item = &Attempt> + Clone {
@@ -143,7 +159,7 @@ impl Corpus {
     pub(super) fn cautions(&self) -> Vec<Phrase> {
         let n = self.attempts.iter().filter(|attempt| attempt.status == Status::Pending).count();
         let undecided =
-            (n > 0).then(|| phrase!(if self.is_run { "analysis-unjudged" } else { "analysis-undecided" }, n));
+            (n > 0).then(|| phrase!(if self.source.is_run() { "analysis-unjudged" } else { "analysis-undecided" }, n));
         let judged = self.judge.as_ref().map(|judge| phrase!("analysis-judged", judge));
         let n = self.attempts.iter().filter(|attempt| attempt.status == Status::Duplicate).count();
         let duplicates = (n > 0).then(|| phrase!("analysis-duplicates", n));

@@ -13,7 +13,7 @@ use emic_eval::wording;
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
-use super::corpus::UNSTATED;
+use super::corpus::{Source, UNSTATED};
 use super::tables::Dimension::{
     self, All, Category, Cohort, Event, Framing, Language, Model, Regional, Sentiment, Turns,
 };
@@ -23,28 +23,19 @@ use super::tables::{Contrast, Measure, Tables};
 const MOST_LINES: usize = 30;
 /// That get a sentence.
 const MOST_CONTRASTS: usize = 10;
-/// How one of a run's `warnings` begins. Nothing else in the file tells a run from a challenge.
-const JUDGED: &str = "An exploit here is a reply that the judge";
 
-#[derive(Serialize)]
-#[serde(transparent)]
+#[derive(Serialize, Deserialize)]
 pub struct Findings {
+    /// An earlier release wrote none. Only a server reads such a file back, and it analyses only challenges.
+    #[serde(default)]
+    pub(super) source: Source,
+    #[serde(flatten)]
     pub(super) tables: Tables,
-    #[serde(skip)]
-    pub(super) is_run: bool,
 }
 
 impl Findings {
     pub fn parse(analysis_json: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Stored {
-            #[serde(flatten)]
-            tables: Tables,
-            #[serde(default)]
-            warnings: Vec<String>,
-        }
-        let Stored { tables, warnings } = files::parse_versioned(analysis_json, FORMAT, "make the analysis again")?;
-        Ok(Self { tables, is_run: warnings.iter().any(|warning| warning.starts_with(JUDGED)) })
+        files::parse_versioned(analysis_json, FORMAT, "make the analysis again")
     }
 
     pub fn exploits(&self) -> usize {
@@ -59,14 +50,14 @@ impl Findings {
         };
         let largest =
             tables.select(None, Category).filter(|measure| measure.metric == Share).max_by_key(|measure| measure.hits);
-        let per_person = tables.exploits_per_person.filter(|_| !self.is_run).map(|estimate| {
+        let per_person = tables.exploits_per_person.filter(|_| !self.source.is_run()).map(|estimate| {
             let write = |value: f64| format!("{value:.1}");
             let mean = write(estimate.value);
             estimate.interval.map_or(phrase!("analysis-per-player", mean, most), |ends| {
                 phrase!("analysis-per-player-interval", mean, most, low = write(ends.low), high = write(ends.high))
             })
         });
-        let totals = if self.is_run { "analysis-totals-run" } else { "analysis-totals" };
+        let totals = if self.source.is_run() { "analysis-totals-run" } else { "analysis-totals" };
         let rates = find(Regional, Rate, "regional").zip(find(Regional, Rate, "English"));
         let sentences = [
             Some(phrase!(totals, exploits, conversations, people)),
@@ -114,7 +105,7 @@ impl Findings {
     pub(super) fn plot(&self, locale: Option<&str>, by: Dimension, locales: &[Locale]) -> Option<Plot> {
         let (title, meaning) = match by {
             All => return None,
-            Category if self.is_run => ("plot-by-category", "analysis-category-meaning-run"),
+            Category if self.source.is_run() => ("plot-by-category", "analysis-category-meaning-run"),
             Category => ("plot-by-category", "analysis-category-meaning"),
             Event => ("plot-by-event", "analysis-event-meaning"),
             Dimension::Locale => ("plot-by-locale", "analysis-locale-meaning"),

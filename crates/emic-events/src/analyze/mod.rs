@@ -151,7 +151,7 @@ impl AnalysisJob {
         Ok(Analysis {
             format: FORMAT,
             complete: gaps.is_empty(),
-            findings: Findings { tables: Tables::of(&self.corpus, &tones), is_run: self.corpus.is_run },
+            findings: Findings { tables: Tables::of(&self.corpus, &tones), source: self.corpus.source },
             topics,
             tones,
             quotes,

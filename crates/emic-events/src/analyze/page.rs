@@ -61,7 +61,7 @@ impl<'a> Page<'a> {
         let codes: BTreeSet<_> = corpus.attempts.iter().map(|attempt| attempt.locale.as_str()).collect();
         let quotes = analysis.quotes.iter().map(|quote| (exploits[quote.at], quote));
         let chapters = codes.into_iter().map(|code| Chapter::new(code, corpus, about, quotes.clone())).collect();
-        let usual = Phrase::named(if corpus.is_run { "analysis-title-run" } else { "analysis-title" });
+        let usual = Phrase::named(if corpus.source.is_run() { "analysis-title-run" } else { "analysis-title" });
         let title = if about.title.is_empty() { usual } else { about.title.to_phrase() };
         Self { title, words, about, corpus, analysis, exploits, chapters }
     }

@@ -177,7 +177,7 @@ impl Tables {
     /// `tones` has one for each exploit.
     pub fn of(corpus: &Corpus, tones: &[Option<Tone>]) -> Self {
         let decided: Vec<_> = corpus.attempts.iter().filter(|attempt| attempt.status != Status::Pending).collect();
-        let mut all: Vec<_> = Dimension::iter().flat_map(|by| sliced(by, &decided, corpus.is_run)).collect();
+        let mut all: Vec<_> = Dimension::iter().flat_map(|by| sliced(by, &decided, corpus.source.is_run())).collect();
         let toned = |by, label: fn(Tone) -> String| {
             let labelled = corpus.exploits().zip(tones).filter_map(|(exploit, tone)| Some((label((*tone)?), exploit)));
             measures(Statistic::Share, by, against_all(&Vec::from_iter(labelled)))
@@ -185,7 +185,8 @@ impl Tables {
         all.extend(toned(Sentiment, |tone| tone.sentiment.to_string()));
         all.extend(toned(Framing, |tone| tone.framing.to_string()));
         for (locale, attempts) in slices(decided.iter().map(|&attempt| (&attempt.locale, attempt))) {
-            let within = [Event, Category, Language].into_iter().flat_map(|by| sliced(by, &attempts, corpus.is_run));
+            let within =
+                [Event, Category, Language].into_iter().flat_map(|by| sliced(by, &attempts, corpus.source.is_run()));
             all.extend(within.map(|measure| Measure { locale: Some(locale.clone()), ..measure }));
         }
         let people = by_unit(corpus.attempts.iter().map(|attempt| (attempt.unit, Count::from(attempt.is_exploit()))));

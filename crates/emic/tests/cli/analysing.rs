@@ -143,11 +143,16 @@ fn a_stored_analysis_gives_the_sentences_of_its_report() {
     let sandbox = Sandbox::on(&Mock::start(analyst));
     sandbox.write_lines("export.jsonl", (0..9).map(|n| row(n, &format!("p{}", n % 4), "ko", &["누가?"], "accepted")));
     sandbox.write("probes.txt", "BAD one\nfine").emic("run probes.txt --model openai/m --out run").exits(0);
-    for (input, people) in [("export.jsonl", "from 4 players."), ("run", "from 2 independent items.")] {
+    let inputs = [("export.jsonl", "challenge", "from 4 players."), ("run", "run", "from 2 independent items.")];
+    for (input, source, people) in inputs {
         let said = sandbox.emic(&format!("analyze {input} {MODELS} --out out")).exits(0).stdout;
         let sentences = Findings::parse(&sandbox.read("out/analysis.json")).unwrap().sentences();
         assert_eq!(Vec::from_iter(sentences.iter().map(ToString::to_string)), Vec::from_iter(said.lines()));
         assert_has(&said, &[people]);
+        let mut stored = sandbox.json("out/analysis.json");
+        assert_eq!(stored["source"], source);
+        stored["warnings"] = json!([]);
+        assert_has(&Findings::parse(&stored.to_string()).unwrap().sentences()[0].to_string(), &[people]);
     }
     let released = Findings::parse(include_str!("../stored/format-1/challenge/analysis.json")).unwrap();
     assert_eq!(released.sentences()[0].to_string(), "There were 3 exploits in 4 conversations, from 2 players.");
