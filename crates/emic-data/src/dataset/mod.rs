@@ -98,7 +98,9 @@ impl Dataset {
         let files = tables.into_iter().map(|table| ItemFile::survey(table?, options, &mut people));
         let files = files.collect::<Result<Vec<_>>>()?;
         let (mut gathering, mut notes, mut spellings) = (Gathering::new()?, Vec::new(), <[Spellings; 3]>::default());
-        let mut bad = Vec::from_iter(files.iter().map(|_| BadRows::default()));
+        // The bad rows of a public set are not the user's to mend.
+        let mut bad =
+            Vec::from_iter(files.iter().map(|file| BadRows::new(options.skip_invalid || file.table.of_set.is_some())));
         for (at, file) in files.iter().enumerate() {
             let mut kinds = BTreeMap::<Kind, usize>::new();
             let remarks = file.read(&people, &mut bad[at], &mut |place, mut item| {
@@ -123,7 +125,7 @@ impl Dataset {
         notes.extend(variants.map(|variants| format!("took these labels as one: {variants}")));
         notes.extend(gathering.name_numbered_rows(&files)?);
         let kept = gathering.firsts(&files, &mut bad)?;
-        notes.extend(pass_over(&files, bad, options.skip_invalid, kept.contains(&true))?);
+        notes.extend(pass_over(bad, kept.contains(&true))?);
         let sources = files.iter().map(|file| Source::of(&file.table)).collect::<Result<_>>()?;
         Ok(Self { spool: gathering.items, kept, sources, notes })
     }
@@ -173,13 +175,13 @@ impl Dataset {
     }
 }
 
-/// Refuses each file's `bad` rows, or names them in a note. Those of a public set are not the user's to mend.
-fn pass_over(files: &[ItemFile], bad: Vec<BadRows>, skip_invalid: bool, has_items: bool) -> Result<Option<String>> {
-    let (mut skipped, mut refused) = (BadRows::default(), BadRows::default());
-    for (file, BadRows(rows)) in files.iter().zip(bad) {
-        let is_skipped = has_items && (skip_invalid || file.table.of_set.is_some());
-        if is_skipped { &mut skipped } else { &mut refused }.0.extend(rows);
+/// Refuses each file's `bad` rows, or names them in a note.
+fn pass_over(bad: Vec<BadRows>, has_items: bool) -> Result<Option<String>> {
+    let (mut skipped, mut refused) = (BadRows::new(true), BadRows::new(false));
+    for rows in bad {
+        let gathered = if has_items && rows.may_be_skipped() { &mut skipped } else { &mut refused };
+        gathered.append(rows);
     }
     refused.refuse(Some("or pass --skip-invalid to go on without these rows").filter(|_| has_items))?;
-    Ok((!skipped.0.is_empty()).then(|| format!("skipped {}:{}", count(skipped.0.len(), "row"), skipped.listed())))
+    Ok(skipped.skip())
 }

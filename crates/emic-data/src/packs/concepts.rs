@@ -15,7 +15,7 @@ use crate::table::{Aliases, Table, TableRow, read_unmapped, text_of, truth_mark}
 const COLUMNS: &str = "format name english attribute attribute_english flattering gloss kind types slots date votes source author reviewed";
 const NEEDED: [Aliases; 6] = ["name", "gloss", "kind", "types", "slots", "source"];
 
-/// Every concept in `tables`, or an error that lists each bad row.
+/// Every concept in `tables`, or an error that lists the bad rows.
 pub fn read(tables: &[Table], taxonomy: &Taxonomy, author: Option<&String>) -> Result<Vec<Concept>> {
     let (mut concepts, mut places) = (Vec::new(), HashMap::new());
     read_unmapped(tables, &NEEDED, |table, place, row| {

@@ -31,7 +31,7 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// Gives each row of `table` to `visit`, and then lists all that it refused.
+    /// Gives each row of `table` to `visit`, and then lists those that it refused.
     pub fn read(
         &self,
         table: &Table,

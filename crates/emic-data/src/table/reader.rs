@@ -10,6 +10,8 @@ use super::{Cells, Layout, Place, Schema, Table, is_blank, text_of, unwrapped};
 
 /// Rows of JSON may each have other columns, so only this many layouts are remembered.
 const MOST_LAYOUTS: usize = 32;
+/// A refusal names so many bad rows, and counts the rest.
+const MOST_NAMED: usize = 100;
 
 pub struct RowReader<'a> {
     schema: &'a Schema,
@@ -106,30 +108,67 @@ impl TableRow<'_> {
 
 /// The rows of a job that could not be read, each with its file and place.
 #[derive(Default)]
-pub(crate) struct BadRows(pub Vec<Error>);
+pub(crate) struct BadRows {
+    first: Vec<Error>,
+    total: usize,
+    /// A line for every row, if they may be skipped: nothing else tells which were.
+    all: Option<String>,
+}
 
 impl BadRows {
+    pub fn new(may_be_skipped: bool) -> Self {
+        Self { all: may_be_skipped.then(String::new), ..Self::default() }
+    }
+
     pub fn add(&mut self, file: &str, place: Place, error: Error) {
-        self.0.push(error.at(format!("{file}, {place}")));
+        let error = error.at(format!("{file}, {place}"));
+        if let Some(all) = &mut self.all {
+            all.push_str(&line(&error));
+        }
+        if self.first.len() < MOST_NAMED {
+            self.first.push(error);
+        }
+        self.total += 1;
     }
 
-    /// One row to a line.
-    pub fn listed(&self) -> String {
-        self.0.iter().map(|error| format!("\n  {error}")).collect()
+    pub fn may_be_skipped(&self) -> bool {
+        self.all.is_some()
     }
 
-    /// An error that lists them all, with each different fix once, and then `last_resort`.
+    /// Adds the rows of a later file.
+    pub fn append(&mut self, later: Self) {
+        if let (Some(all), Some(more)) = (&mut self.all, &later.all) {
+            all.push_str(more);
+        }
+        self.first.extend(later.first);
+        self.first.truncate(MOST_NAMED);
+        self.total += later.total;
+    }
+
+    /// A note that lists them all.
+    pub fn skip(self) -> Option<String> {
+        let all = self.all.filter(|all| !all.is_empty())?;
+        Some(format!("skipped {}:{all}", count(self.total, "row")))
+    }
+
+    /// An error that lists the first of them, with each different fix once, and then `last_resort`.
     pub fn refuse(&self, last_resort: Option<&str>) -> Result<()> {
-        if self.0.is_empty() {
+        if self.total == 0 {
             return Ok(());
         }
         let mut hints = Vec::new();
-        for hint in self.0.iter().filter_map(|error| error.hint.as_deref()).chain(last_resort) {
+        for hint in self.first.iter().filter_map(|error| error.hint.as_deref()).chain(last_resort) {
             if !hints.contains(&hint) {
                 hints.push(hint);
             }
         }
-        Err(Error::new(format!("{} cannot be read:{}", count(self.0.len(), "row"), self.listed()))
-            .hint(hints.join("\n")))
+        let unnamed = self.total - self.first.len();
+        let rest = (unnamed > 0).then(|| format!("\n  and {}", count(unnamed, "more row")));
+        let listed: String = self.first.iter().map(line).chain(rest).collect();
+        Err(Error::new(format!("{} cannot be read:{listed}", count(self.total, "row"))).hint(hints.join("\n")))
     }
+}
+
+fn line(error: &Error) -> String {
+    format!("\n  {error}")
 }

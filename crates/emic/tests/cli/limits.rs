@@ -34,6 +34,18 @@ fn lines_after_a_broken_record_are_each_listed() {
     sandbox.write("open.jsonl", "{\"prompt\":\n".repeat(50_000) + "{\"prompt\":\"Hi\"}\n");
     let ran = capped(&sandbox, "convert open.jsonl --skip-invalid").exits(0).says(&["skipped 50,000 rows"]);
     assert_eq!(ran.lines()[0]["prompt"], "Hi");
+    assert_eq!(ran.stderr.matches("open.jsonl, line ").count(), 50_000);
+}
+
+#[test]
+fn a_refusal_names_the_first_bad_rows_of_all_its_files_and_counts_the_rest() {
+    let sandbox = Sandbox::new();
+    let rows = |bad: usize| format!("question,A,B,answer\nHow?,x,y,A\n{}", "Why?,x,y,z\n".repeat(bad));
+    sandbox.write("a.csv", rows(60)).write("b.csv", rows(1_100));
+    let told =
+        ["1,160 rows cannot be read", "a.csv, row 62:", "b.csv, row 42:", "and 1,060 more rows", "--skip-invalid"];
+    let ran = sandbox.emic("convert a.csv b.csv").refuses(&told);
+    assert_eq!(ran.stderr.matches(".csv, row ").count(), 100);
 }
 
 #[test]
