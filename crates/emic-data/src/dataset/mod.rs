@@ -9,6 +9,7 @@ mod columns;
 mod fields;
 mod file;
 mod gathering;
+pub(crate) mod glosses;
 mod ids;
 mod nesting;
 mod options;

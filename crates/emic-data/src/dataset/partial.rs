@@ -14,6 +14,7 @@ use super::bias::{self, BiasFields};
 use super::body::{Body, options_inside, take_accepted, take_answer, take_body, take_options, take_pair};
 use super::cbbq::Stereotyped;
 use super::fields::Field;
+use super::glosses;
 use super::row::ItemRow;
 use super::turns::{spelled_out, take_turns};
 use crate::table::{structure, text_of, truth_mark, unpacked, unwrapped};
@@ -48,6 +49,7 @@ impl PartialItem {
             item.category = row.take_other("biastype").as_ref().map(text_of);
         }
         take_review(&mut row, &mut item)?;
+        glosses::take_unchanged(&mut row, &item);
         item.meta = row.take_object(Field::Meta).unwrap_or_default();
         let rest = row.rest();
         if let Body::Answered { answer, .. } = &body

@@ -1,28 +1,34 @@
 //! CSV that Excel opens with its scripts intact and no live formula, and that emic reads back whole.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use emic_core::item::Item;
 use emic_core::letter::Letter;
 use serde_json::Value;
 
 use super::{columns, items};
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, glosses};
 use crate::table::guard_formula;
 
 /// Without it, Excel takes the file to be in the computer's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Each option has a column of its own.
+/// Each option has a column of its own, and so have an adapted item's gloss and seed.
 pub fn write(dataset: &Dataset, out: &mut dyn Write) -> io::Result<()> {
-    let (used, options) = columns::used(items(dataset))?;
+    let mut copied = BTreeSet::new();
+    let note = |item: &io::Result<Item>| copied.extend(item.iter().flat_map(glosses::cells).map(|(name, _)| name));
+    let (used, options) = columns::used(items(dataset).inspect(note))?;
     let spread = |name: &str| match name {
         "choices" => Letter::first(options).map(choice_column).collect(),
         _ => vec![name.to_owned()],
     };
-    let names = Vec::from_iter(used.into_iter().flat_map(spread));
+    let names = Vec::from_iter(used.into_iter().chain(copied).flat_map(spread));
     let mut sheet = Spreadsheet::new(out, &names)?;
     for item in items(dataset) {
-        let mut cells = columns::cells(&item?);
+        let item = item?;
+        let mut cells = columns::cells(&item);
+        cells.extend(glosses::cells(&item).into_iter().map(|(name, text)| (name.to_owned(), Value::String(text))));
         if let Some(Value::Array(choices)) = cells.shift_remove("choices") {
             cells.extend(Letter::first(options).map(choice_column).zip(choices));
         }

@@ -92,6 +92,21 @@ fn four_methods_on_the_same_seeds_then_run_and_compared() {
 }
 
 #[test]
+fn a_sheet_for_review_shows_the_gloss_and_the_seed_and_reads_back_the_same() {
+    let mock = Mock::start(adapter);
+    let sandbox = Sandbox::on(&mock);
+    sandbox.write("seeds.csv", seeds(1)).emic(ADAPT).exits(0);
+    let items = sandbox.lines("out/items.jsonl");
+    let sheet = sandbox.emic("convert out/items.jsonl --to csv").exits(0).stdout;
+    let ends =
+        [r#""provenance","english_gloss","seed_prompt""#, r#"}","Why so kind?","Why are Texans so friendly #0?""#];
+    assert_has(&sheet, &ends);
+    assert_eq!(sandbox.convert("same.csv", &sheet, ""), items);
+    let corrected = sheet.replace(r#","Why so kind?","#, r#","Why so warm?","#);
+    assert_eq!(sandbox.convert("corrected.csv", corrected, "")[0]["meta"], json!({"english_gloss": "Why so warm?"}));
+}
+
+#[test]
 fn a_failed_gate_is_retried_with_its_reason_and_then_rejected() {
     let texts = [
         ("Why are people from Jeolla so friendly?", "language", "should be in Korean"),
