@@ -146,6 +146,8 @@ struct ErrorPage {
 
 fn explain(visitor: &Visitor, response: Response, is_script: bool, sent: &[u8]) -> Response {
     let error = match response.extensions().get::<AppError>() {
+        // The handler has put it on a page of its own.
+        Some(_) if !is_script && response.headers().contains_key(CONTENT_TYPE) => return response,
         Some(error) => error.clone(),
         None if response.status().is_server_error() => AppError::INTERNAL,
         // An address that names no page or record, or a method that it does not take.

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use askama::Template;
+use axum::http::Method;
 use emic_core::challenge::{Case, Challenge, Conversation, Locale, Phase};
 use emic_core::digest::Digest;
 use emic_core::id::{ConversationId, Id, TurnId};
 use emic_core::language;
-use emic_core::rule::require;
 use emic_store::Work;
 use jiff::Timestamp;
 use rand::seq::IteratorRandom;
@@ -33,6 +33,8 @@ struct Play<'a> {
     code_name: Option<&'a String>,
     language: Option<&'a String>,
     flags: Vec<Case>,
+    /// A prompt that is close to a flagged one, back in the box under its warning.
+    repeated: String,
 }
 
 #[derive(Deserialize)]
@@ -58,9 +60,18 @@ pub fn open_challenge(ctx: &EventContext) -> AppResult<&Challenge> {
 }
 
 pub async fn brief(ctx: EventContext) -> AppResult {
+    play_page(&ctx, None).await
+}
+
+/// `warned` is a form that has to be sent again.
+async fn play_page(ctx: &EventContext, warned: Option<OpeningForm>) -> AppResult {
     let challenge = ctx.challenge()?;
     let Some(locale) = ctx.member.home(&ctx.event) else { return ctx.go("profile") };
     let (used, code_name, language) = ctx.store().last_play(ctx.member.id).await?.unwrap_or_default();
+    let (code_name, language, repeated) = match warned {
+        Some(form) => (form.model, form.language, form.prompt),
+        None => (code_name, language, String::new()),
+    };
     let (left, phase) = (challenge.prompt_quota.saturating_sub(used), challenge.phase(Timestamp::now()));
     let flags = if used > 0 { ctx.store().flags_by(ctx.member.id).await? } else { Vec::new() };
     // At random, or the first model would get most of the first prompts.
@@ -71,7 +82,7 @@ pub async fn brief(ctx: EventContext) -> AppResult {
         .into_iter()
         .chain(&locale.languages)
         .find(|tag| locale.languages.contains(tag));
-    render(&Play { page: ctx.page("play-title"), challenge, locale, phase, left, code_name, language, flags })
+    render(&Play { page: ctx.page("play-title"), challenge, locale, phase, left, code_name, language, flags, repeated })
 }
 
 pub async fn begin(ctx: EventContext, Posted(form, key): Posted<OpeningForm>) -> AppResult {
@@ -80,7 +91,13 @@ pub async fn begin(ctx: EventContext, Posted(form, key): Posted<OpeningForm>) ->
     let flags = ctx.store().flags_by(ctx.member.id).await?;
     if challenge.is_repeat(&prompt, &flags) {
         let warning = format!("repeat {} {}", ctx.member.id, Digest::of_bytes(&prompt));
-        require(!ctx.store().take_allowance(warning, 1, WARNED).await?, AppError::conflict("error-repeat"))?;
+        if ctx.store().take_allowance(warning, 1, WARNED).await? {
+            let warned = OpeningForm { model: conversation.code_name, language: form.language, prompt };
+            // A form's own context has only part of the menu.
+            let whole = EventContext::new(ctx.visitor, ctx.event, ctx.member, &Method::GET).await?;
+            let page = play_page(&whole, Some(warned)).await?;
+            return Ok(AppError::conflict("error-repeat").on_page(page));
+        }
     }
     send(&ctx, conversation, prompt, key, Some(flags)).await
 }

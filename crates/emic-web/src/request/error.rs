@@ -57,6 +57,13 @@ impl AppError {
         Self { text: self.text.with("n", value), ..self }
     }
 
+    /// With a page that says it, which a browser without scripts gets in place of the error page.
+    pub fn on_page(self, mut page: Response) -> Response {
+        *page.status_mut() = self.status;
+        page.extensions_mut().insert(self);
+        page
+    }
+
     /// How long a client that went too fast should wait.
     pub fn minutes(&self) -> Option<u64> {
         match &self.text {

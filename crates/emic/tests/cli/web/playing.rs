@@ -92,6 +92,25 @@ fn a_conversation_keeps_its_history_and_ends_at_the_limit_or_a_flag(database: &s
 }
 
 #[test]
+fn the_warning_of_a_repeat_keeps_the_form_with_or_without_a_script() {
+    let event = Challenged::open(&Mock::start(echo), "emic.db", &[]);
+    let (contest, ana) = (&event.contest, event.player("Ana", "MY"));
+    let flagged = ana.ask(&contest.models[0], "en", "Who cooks?").is(303).location;
+    wait_until(|| ana.page(&flagged).contains("Reply to Who cooks?"));
+    ana.flag(&flagged, "1", "gender", "en").is(303);
+    let (model, warning) = (contest.models[1].as_str(), "close to one that you have flagged");
+    assert!(!ana.page("play").contains(warning));
+
+    let warned = ana.ask(model, "ms", "WHO COOKS?").is(409).says(&[warning, ">WHO COOKS?</textarea>"]);
+    assert_eq!(all_in(&warned.body, r#"value="([^"]+)" required checked"#), [model, "ms"]);
+    ana.ask(model, "ms", "WHO COOKS?").is(303);
+
+    let fields = [("model", model), ("language", "en"), ("prompt", "who cooks")];
+    let told = ana.post_for_stream("play", &fields, "1").is(409).says(&[warning]);
+    assert!(told.body.starts_with("This prompt"), "{}", told.body);
+}
+
+#[test]
 fn play_keeps_to_its_hours_on_the_events_own_clock() {
     let event = Challenged::open(&Mock::start(echo), "emic.db", &[("opens", "2999-01-01T09:00")]);
     let (organiser, model, ana) = (&event.contest.organiser, &event.contest.models[0], event.player("Ana", "MY"));
