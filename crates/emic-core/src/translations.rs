@@ -136,6 +136,11 @@ impl Translator {
         Saying(self, Phrase::named(name))
     }
 
+    /// A text whose name ends in `kind`, such as a strategy's.
+    pub fn of(&self, family: &str, kind: impl fmt::Display) -> Saying<'_> {
+        Saying(self, Phrase::of(family, kind))
+    }
+
     pub fn direction(&self) -> &'static str {
         if language::is_right_to_left(&self.language) { "rtl" } else { "ltr" }
     }

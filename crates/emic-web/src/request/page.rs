@@ -1,6 +1,6 @@
 //! The frame that every page shares, and what templates ask of it.
 
-use std::fmt::Display;
+use std::ops::Deref;
 
 use askama::Template;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
@@ -47,20 +47,16 @@ impl Visitor {
     }
 }
 
+/// So that a template says `page.t("name")`.
+impl Deref for Page {
+    type Target = Translator;
+
+    fn deref(&self) -> &Translator {
+        &self.words
+    }
+}
+
 impl Page {
-    pub fn t(&self, name: &'static str) -> Saying<'_> {
-        self.words.t(name)
-    }
-
-    pub fn say(&self, phrase: impl ToPhrase) -> Saying<'_> {
-        self.words.say(phrase)
-    }
-
-    /// A text whose name ends in `kind`, such as a strategy's.
-    pub fn of(&self, family: &str, kind: impl Display) -> Saying<'_> {
-        self.say(Phrase::of(family, kind))
-    }
-
     pub fn n(&self, name: &'static str, value: impl ToPhrase) -> Saying<'_> {
         self.t(name).with("n", value)
     }

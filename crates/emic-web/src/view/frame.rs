@@ -1,14 +1,13 @@
 //! What the viewer's handlers are given, and the frame of its pages.
 
-use std::fmt::Display;
+use std::ops::Deref;
 use std::sync::{Arc, PoisonError};
 
 use askama::Template;
 use askama::filters::Safe;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
-use emic_core::phrase::{Phrase, ToPhrase};
-use emic_core::translations::{Saying, Translator};
+use emic_core::translations::Translator;
 use emic_core::{Error, Result};
 use emic_eval::browse::{Filter, Runs};
 
@@ -96,19 +95,16 @@ impl Reader {
     }
 }
 
+/// So that a template says `page.t("name")`.
+impl Deref for Frame {
+    type Target = Translator;
+
+    fn deref(&self) -> &Translator {
+        &self.words
+    }
+}
+
 impl Frame {
-    pub fn t(&self, name: &'static str) -> Saying<'_> {
-        self.words.t(name)
-    }
-
-    pub fn say(&self, phrase: impl ToPhrase) -> Saying<'_> {
-        self.words.say(phrase)
-    }
-
-    pub fn of(&self, family: &str, kind: impl Display) -> Saying<'_> {
-        self.say(Phrase::of(family, kind))
-    }
-
     pub fn proof(&self) -> Safe<String> {
         Safe(format!(r#"<input type="hidden" name="csrf" value="{}">"#, self.viewer.csrf))
     }
