@@ -1,8 +1,8 @@
 //! What the server and the viewer read from every request, and add to every response.
 
-use axum::http::HeaderValue;
-use axum::http::header::{ACCEPT_LANGUAGE, AsHeaderName};
+use axum::http::header::{ACCEPT, ACCEPT_LANGUAGE, AsHeaderName};
 use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode};
 use axum::response::Response;
 use axum_extra::extract::CookieJar;
 use emic_core::translations::{ENGLISH, Translations};
@@ -33,6 +33,24 @@ pub fn header(parts: &Parts, name: impl AsHeaderName) -> &str {
 /// Whether the browser says that another site's page made the request.
 pub fn is_foreign(parts: &Parts) -> bool {
     matches!(header(parts, "sec-fetch-site"), "cross-site" | "same-site")
+}
+
+/// Whether the page's script can show a reply as it arrives.
+pub fn takes_stream(parts: &Parts) -> bool {
+    header(parts, ACCEPT).starts_with("text/event-stream")
+}
+
+/// The page's script sends forms itself, so that an error leaves them as they are.
+pub fn is_script(parts: &Parts) -> bool {
+    header(parts, ACCEPT) == "text/plain" || takes_stream(parts)
+}
+
+/// The script goes where a form leads by itself, and `fetch` would follow a redirect before it could.
+pub fn unfollowed(mut response: Response, is_script: bool) -> Response {
+    if is_script && response.status() == StatusCode::SEE_OTHER {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
+    response
 }
 
 /// The language to answer in, and whether the address has just switched to it.

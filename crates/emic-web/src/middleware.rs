@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use askama::Template;
 use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
-use axum::http::header::{ACCEPT, CONTENT_TYPE, HOST, RETRY_AFTER, SET_COOKIE};
+use axum::http::header::{CONTENT_TYPE, HOST, RETRY_AFTER, SET_COOKIE};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
@@ -42,20 +42,17 @@ pub async fn session(State(app): State<Arc<App>>, request: Request, next: Next) 
         language,
         uri: parts.uri.clone(),
         origin: app.setup.public_url.clone().unwrap_or_else(|| format!("http://{}", header(&parts, HOST))),
-        takes_stream: header(&parts, ACCEPT).starts_with("text/event-stream"),
+        takes_stream: headers::takes_stream(&parts),
         app,
     };
-    // The page's script sends forms itself, so that an error leaves them as they are.
-    let is_script = header(&parts, ACCEPT) == "text/plain" || visitor.takes_stream;
+    let is_script = headers::is_script(&parts);
     let mut sent = Bytes::new();
     let mut response = match with_form(&visitor, parts, body, &mut sent).await {
-        Ok(parts) => respond(&mut visitor, &parts, next).await,
+        Ok(parts) => headers::unfollowed(respond(&mut visitor, &parts, next).await, is_script),
         Err(error) => error.into_response(),
     };
     if response.status().is_client_error() || response.status().is_server_error() {
         response = explain(&visitor, response, is_script, &sent);
-    } else if is_script && response.status() == StatusCode::SEE_OTHER {
-        *response.status_mut() = StatusCode::NO_CONTENT;
     }
     let cookies = [
         token.is_none().then(|| visitor.cookie(SESSION_COOKIE, &visitor.token)),

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::header::{ACCEPT, HOST, ORIGIN, SET_COOKIE};
+use axum::http::header::{HOST, ORIGIN, SET_COOKIE};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
@@ -40,14 +40,10 @@ pub async fn admit(State(viewer): State<Arc<Viewer>>, request: Request, next: Ne
         return (StatusCode::FORBIDDEN, why).into_response();
     }
     let (language, has_switched) = headers::language(&parts, &viewer.translations);
-    // The page's script sends forms itself, so that an error leaves them as they are.
-    let is_script = header(&parts, ACCEPT) == "text/plain";
+    let is_script = headers::is_script(&parts);
     let (words, path) = (Translator::new(&viewer.translations, &language), parts.uri.path().to_owned());
     parts.extensions.insert(Reader { viewer, words, path });
-    let mut response = next.run(Request::from_parts(parts, body)).await;
-    if is_script && response.status() == StatusCode::SEE_OTHER {
-        *response.status_mut() = StatusCode::NO_CONTENT;
-    }
+    let mut response = headers::unfollowed(next.run(Request::from_parts(parts, body)).await, is_script);
     let cookie = HeaderValue::try_from(format!("{LANGUAGE_COOKIE}={language}; Path=/; HttpOnly; SameSite=Lax"));
     response.headers_mut().extend(cookie.ok().filter(|_| has_switched).map(|cookie| (SET_COOKIE, cookie)));
     response
