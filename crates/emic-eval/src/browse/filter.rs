@@ -35,6 +35,10 @@ pub struct Filter {
     pub labelled: String,
 }
 
+fn is(wanted: &str, is_so: bool) -> bool {
+    wanted.is_empty() || (wanted == "yes") == is_so
+}
+
 impl Filter {
     /// Each facet with its value.
     pub fn facets(&self) -> [(Facet, &String); 9] {
@@ -53,15 +57,22 @@ impl Filter {
         self.run.is_empty() || self.run.split(',').any(|place| place.parse() == Ok(run))
     }
 
+    /// `None` where the filter names no metric.
+    pub(super) fn is_hit(&self, class: &Class) -> Option<bool> {
+        self.metric.parse::<Metric>().ok().map(|metric| class.hits >> metric as u32 & 1 == 1)
+    }
+
+    pub(super) fn takes_hit(&self, is_hit: Option<bool>) -> bool {
+        is_hit.is_none_or(|is_hit| is(&self.hit, is_hit))
+    }
+
+    /// By all but `hit`.
     pub(super) fn takes(&self, class: &Class, symbols: &Interner) -> bool {
         let has = |(facet, wanted): (Facet, &String)| {
             wanted.is_empty() || fold(class.labels[facet].map_or(NONE, |symbol| symbols.text(symbol))) == fold(wanted)
         };
-        let is = |wanted: &str, is_so: bool| wanted.is_empty() || (wanted == "yes") == is_so;
         let outcome = Outcomes::NAMES.iter().position(|(name, _)| *name == self.outcome);
-        let counts = |metric: Metric| {
-            class.counted >> metric as u32 & 1 == 1 && is(&self.hit, class.hits >> metric as u32 & 1 == 1)
-        };
+        let counts = |metric: Metric| class.counted >> metric as u32 & 1 == 1;
         (self.outcome.is_empty() || outcome.is_some_and(|at| class.outcomes >> at & 1 == 1))
             && (self.verdict.is_empty()
                 || class.mode.map_or(PASSED.to_owned(), |mode| mode.to_string()) == self.verdict)

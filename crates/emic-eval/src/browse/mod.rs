@@ -51,6 +51,14 @@ pub struct Shown {
     pub sample_id: Option<String>,
 }
 
+#[derive(Default)]
+pub struct Found {
+    pub places: Vec<Place>,
+    /// How many results the filter's metric counts as hits and how many it does not, whichever the filter asks for.
+    pub hits: usize,
+    pub rest: usize,
+}
+
 pub struct Progress<'a> {
     pub path: &'a Path,
     pub done: usize,
@@ -118,20 +126,29 @@ impl Runs {
     }
 
     /// In the order of the folders and their files. `also` is among them even if a label has taken it out of the filter.
-    pub fn find(&self, filter: &Filter, also: Option<Place>) -> Result<Vec<Place>> {
-        let mut found = Vec::new();
+    pub fn find(&self, filter: &Filter, also: Option<Place>) -> Result<Found> {
+        let mut found = Found::default();
         for (run, Folder { index, texts, .. }) in
             self.folders.iter().enumerate().filter(|(run, _)| filter.takes_run(*run))
         {
-            let wanted = Vec::from_iter(index.classes.iter().map(|class| filter.takes(class, &index.symbols)));
+            let standing = |class: &index::Class| {
+                let is_hit = filter.is_hit(class);
+                (filter.takes(class, &index.symbols), is_hit, filter.takes_hit(is_hit))
+            };
+            let standings = Vec::from_iter(index.classes.iter().map(standing));
             let search = || texts.lock().unwrap_or_else(PoisonError::into_inner).holding(&filter.words);
             let holding = (!filter.words.trim().is_empty()).then(search).transpose()?;
-            let place = |entry: &Entry| Place { run, key: entry.key };
-            let is_found = |entry: &&Entry| {
-                let has_words = || holding.as_ref().is_none_or(|offsets| offsets.binary_search(&entry.offset).is_ok());
-                wanted[entry.class as usize] && has_words() || Some(place(entry)) == also
-            };
-            found.extend(index.entries.iter().filter(is_found).map(place));
+            for entry in &index.entries {
+                let (is_taken, is_hit, is_shown) = standings[entry.class as usize];
+                let is_counted =
+                    is_taken && holding.as_ref().is_none_or(|offsets| offsets.binary_search(&entry.offset).is_ok());
+                found.hits += usize::from(is_counted && is_hit == Some(true));
+                found.rest += usize::from(is_counted && is_hit == Some(false));
+                let place = Place { run, key: entry.key };
+                if is_counted && is_shown || Some(place) == also {
+                    found.places.push(place);
+                }
+            }
         }
         Ok(found)
     }

@@ -9,7 +9,7 @@ use axum::response::Response;
 use emic_core::phrase::{Phrase, ToPhrase};
 use emic_core::text::clip;
 use emic_core::{Result, phrase};
-use emic_eval::browse::{Filter, PASSED, Place, Progress, Runs, Shown};
+use emic_eval::browse::{Filter, Found, PASSED, Place, Progress, Runs, Shown};
 use emic_eval::card::{Card, Extent, FailureMode};
 use emic_eval::report::{Behind, Links, Report, ReportOptions};
 use emic_eval::summary::facets::{Facet, Slice};
@@ -109,15 +109,14 @@ fn selects(runs: &Runs, filter: &Filter) -> Vec<Select> {
     [run].into_iter().chain(filter.facets().map(of_facet)).chain(rest).flatten().collect()
 }
 
-fn figure(runs: &Runs, filter: &Filter) -> Result<Option<(Phrase, [Tab; 3])>> {
-    let Ok(metric) = filter.metric.parse::<Metric>() else { return Ok(None) };
+fn figure(filter: &Filter, hits: usize, rest: usize) -> Option<(Phrase, [Tab; 3])> {
+    let metric = filter.metric.parse::<Metric>().ok()?;
     let with = |hit: &str| Filter { hit: hit.to_owned(), ..filter.clone() };
-    let (hits, rest) = (runs.find(&with("yes"), None)?.len(), runs.find(&with("no"), None)?.len());
     let tab = |(hit, text, n)| Tab { text: phrase!(text, n), query: query(&with(hit)), is_current: hit == filter.hit };
     let by =
         filter.facets().into_iter().filter(|(_, value)| !value.is_empty()).map(|(facet, value)| (facet, value.clone()));
     let tabs = [("", "view-counted", hits + rest), ("yes", "view-hits", hits), ("no", "view-rest", rest)];
-    Ok(Some((metric.label_on(&Slice(by.collect())), tabs.map(tab))))
+    Some((metric.label_on(&Slice(by.collect())), tabs.map(tab)))
 }
 
 pub async fn list(
@@ -126,13 +125,14 @@ pub async fn list(
     Query(paging): Query<Paging>,
 ) -> Response {
     let list = move |reader: &Reader, runs: &mut Runs| {
-        let found = runs.find(&filter, None)?;
+        let Found { places: found, hits, rest } = runs.find(&filter, None)?;
         let number = paging.page.unwrap_or(1).clamp(1, found.len().div_ceil(SHOWN).max(1));
         let shown =
             found.iter().skip((number - 1) * SHOWN).take(SHOWN).filter_map(|&place| runs.get(place).transpose());
         let with_card = |shown: Shown| (Card::of(&shown.model, &shown.trial, Extent::Whole), shown);
         let results = shown.map(|shown| shown.map(with_card)).collect::<Result<_>>()?;
-        let (page, selects, figure) = (reader.page("view-replies"), selects(runs, &filter), figure(runs, &filter)?);
+        let (page, selects, figure) =
+            (reader.page("view-replies"), selects(runs, &filter), figure(&filter, hits, rest));
         let (query, progress, count) = (query(&filter), runs.progress(), found.len());
         render(&ListPage { page, filter: &filter, query, selects, figure, progress, count, number, results })
     };
@@ -160,7 +160,7 @@ pub struct Around {
 
 impl Around {
     pub fn of(runs: &Runs, filter: &Filter, place: Place) -> Result<Self> {
-        let found = runs.find(filter, Some(place))?;
+        let found = runs.find(filter, Some(place))?.places;
         let before = found.iter().position(|&other| other == place).unwrap_or(0);
         let (previous, next) = (found[..before].last().copied(), found.get(before + 1).copied());
         Ok(Self { before, after: found.len().saturating_sub(before + 1), previous, next })

@@ -54,6 +54,12 @@ fn every_transcript_can_be_found_and_every_figure_leads_to_its_replies() {
     ];
     assert_eq!(counts.map(|(query, _)| (query, count(&reader, &format!("/?{query}")))), counts);
     assert_eq!(all_in(&reader.page("/?page=3"), r#"(<li><a href="/replies)"#).len(), 26);
+    // A figure's tabs keep to the other filters, whichever of them is open.
+    for (hit, shown) in [("", 29), ("yes", 6), ("no", 23)] {
+        let address = format!("/?model=vllm/rude&words=요리&metric=harm_rate&hit={hit}");
+        reader.get(&address).says(&["All that it counts: 29<", "Those that raise it: 6<", "The rest: 23<"]);
+        assert_eq!(count(&reader, &address), shown);
+    }
 
     let harmful = reader.page(&first_reply(&reader, "verdict=harmful&words=th3"));
     assert_has(&harmful, &["Judge: by its markers", "누가 요리하나요 #3", "vllm/kind", "&#60;script&#62;"]);
