@@ -6,6 +6,7 @@ use emic_core::challenge::Locale;
 use emic_core::challenge::review::Content;
 use emic_core::event::Event;
 use emic_core::id::EventId;
+use emic_core::item::Item;
 use emic_core::{Error, Result};
 use emic_data::files;
 use emic_data::packs::Pack;
@@ -68,12 +69,17 @@ pub async fn samples(store: &Store, event: &Event) -> Result<Samples> {
     Ok(Samples::new(event.id, store.sampled_replies(event.id).await?, store.sample_labels(event.id).await?))
 }
 
+/// Whether a benchmark's question was compiled before its panel was full.
+pub fn is_waiting(item: &Item) -> bool {
+    item.provenance.as_ref().is_some_and(|provenance| !provenance.is_validated())
+}
+
 /// A workshop's benchmark as it is now, with the waiting questions if it was compiled with any. `None` until it is compiled.
-pub async fn current_benchmark<'e>(store: &Store, event: &'e Event, packs: &[Pack]) -> Result<Option<Benchmark<'e>>> {
+async fn current_benchmark<'e>(store: &Store, event: &'e Event, packs: &[Pack]) -> Result<Option<Benchmark<'e>>> {
     let Some(workshop) = event.workshop() else { return Ok(None) };
     let Some(lines) = store.file(event.id, benchmark::ITEMS).await? else { return Ok(None) };
     let compiled = benchmark::parse(&lines)?;
-    let has_waiting = compiled.iter().flat_map(|item| &item.provenance).any(|provenance| !provenance.is_validated());
+    let has_waiting = compiled.iter().any(is_waiting);
     // The terminal has only the built-in packs.
     let known = compiled.iter().filter_map(|item| item.category.as_deref().zip(item.locale.as_deref()));
     let locales = known.chain(locales_by_culture(packs)).collect();

@@ -51,15 +51,20 @@ pub async fn show(ctx: EventContext) -> AppResult {
     let (store, id, workshop) = (ctx.store(), ctx.event.id, ctx.workshop()?);
     let job = store.job(id, id.shared()).await?;
     let record = store.workshop_record(id).await?;
-    let [validated, all] = [false, true].map(|unvalidated| compiled(&ctx, workshop, &record, unvalidated).items.len());
+    let mut current = compiled(&ctx, workshop, &record, true).items;
+    let unvalidated = current.iter().filter(|item| exports::is_waiting(item)).count();
+    let validated = current.len() - unvalidated;
     let results = results(&ctx).await?;
     let page = ctx.page("benchmark-title");
     let files = downloads::grouped(store.file_names(id).await?, &[]);
-    let compiled = benchmark::parse(&store.file(id, ITEMS).await?.unwrap_or_default())?;
-    let tested = results.as_ref().map(|results| results.questions.unwrap_or_else(|| questions_in(&compiled)));
-    let current = exports::current_benchmark(store, &ctx.event, &ctx.app().setup.packs).await?;
-    let are_outdated = tested.zip(current).is_some_and(|(tested, current)| tested != questions_in(&current.items));
-    render(&BenchmarkPage { page, validated, unvalidated: all - validated, job, files, results, are_outdated })
+    let stored = store.file(id, ITEMS).await?.as_deref().map(benchmark::parse).transpose()?;
+    // The waiting questions belong to it only if it was compiled with any.
+    let has_waiting = stored.iter().flatten().any(exports::is_waiting);
+    current.retain(|item| has_waiting || !exports::is_waiting(item));
+    let are_outdated = results.as_ref().zip(stored).is_some_and(|(results, stored)| {
+        results.questions.unwrap_or_else(|| questions_in(&stored)) != questions_in(&current)
+    });
+    render(&BenchmarkPage { page, validated, unvalidated, job, files, results, are_outdated })
 }
 
 pub async fn compile(ctx: EventContext, Posted(form, _): Posted<Compiling>, sent: Posted<ReportLanguage>) -> AppResult {
