@@ -18,12 +18,14 @@ pub enum Material {
     Rated(Vec<Rated>),
 }
 
-pub fn read(path: &Path, reading: &TableOptions) -> Result<Material> {
+/// Also gives notes on what was passed over, such as a workbook's other sheets.
+pub fn read(path: &Path, reading: &TableOptions) -> Result<(Material, Vec<String>)> {
+    let mut notes = Vec::new();
     // Only the file's name is kept: a pack is published, and its author's folders are their own.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let feed = || entries(&files::read_bytes(path)?, &name).map_err(|error| error.at(path.display()));
     let rows = || {
-        let tables = Table::open_all(path, reading)?;
+        let tables = Table::open_all(path, &TableOptions { any_sheet_serves: true, ..reading.clone() })?;
         let name =
             |table: &Table| Path::new(&table.name).file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok::<_, Error>(Vec::from_iter(tables.into_iter().map(|table| (name(&table), [table]))))
@@ -34,13 +36,14 @@ pub fn read(path: &Path, reading: &TableOptions) -> Result<Material> {
         "csv" | "tsv" | "xlsx" | "xls" | "ods" | "json" | "jsonl" | "parquet" => {
             let (mut rated, mut pieces) = (None::<Vec<Rated>>, Vec::new());
             for (name, table) in rows()? {
-                match seegull::read(&table, &name)? {
+                match seegull::read(&table, &name, &mut notes)? {
                     Some(pairs) => rated.get_or_insert_default().extend(pairs),
-                    None => pieces.extend(table_rows(&table, &name)?),
+                    None => pieces.extend(table_rows(&table, &name, &mut notes)?),
                 }
             }
+            // Only a set is several tables, and they are all of one shape.
             if let Some(pairs) = rated {
-                return Ok(Material::Rated(pairs));
+                return Ok((Material::Rated(pairs), notes));
             }
             pieces
         }
@@ -73,7 +76,7 @@ pub fn read(path: &Path, reading: &TableOptions) -> Result<Material> {
             .at(path.display())
             .hint("give text, an RSS or Atom file, or a table with a header"));
     }
-    Ok(Material::Passages(passages))
+    Ok((Material::Passages(passages), notes))
 }
 
 /// Each line that has text, with a long one cut between sentences or words where it has any.
@@ -107,14 +110,15 @@ fn entries(bytes: &[u8], name: &str) -> Result<Vec<Piece>> {
     Ok(pieces.collect())
 }
 
-fn table_rows(table: &[Table], name: &str) -> Result<Vec<Piece>> {
+fn table_rows(table: &[Table], name: &str, notes: &mut Vec<String>) -> Result<Vec<Piece>> {
     let mut pieces = Vec::new();
     // No column has a fixed meaning here, so the header is the first of the widest rows.
-    read_unmapped(table, &[], |_, place, row| {
+    let passed_over = read_unmapped(table, &[], |_, place, row| {
         let told = row.cells.iter().map(|(column, cell)| (column, text_of(cell))).filter(|(_, text)| !text.is_empty());
         let line = told.map(|(column, text)| format!("{column}: {text}")).collect::<Vec<_>>().join("; ");
         pieces.extend(paragraphs(&line, |_| format!("{name}, {place}")));
         Ok(())
     })?;
+    notes.extend(passed_over);
     Ok(pieces)
 }

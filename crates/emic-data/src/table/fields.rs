@@ -66,24 +66,27 @@ fn keep_last_spelling(layout: &mut Layout, _: &[(String, String)]) {
     }
 }
 
-/// Which of the fields `wanted` a table has columns for, in their order.
-pub fn columns(table: &Table, wanted: &[Aliases]) -> Result<Vec<&'static str>> {
+/// Which of the fields `wanted` a table has columns for, in their order, and a note on anything passed over.
+pub fn columns(table: &Table, wanted: &[Aliases]) -> Result<(Vec<&'static str>, Option<String>)> {
     let schema = Schema::new(wanted.iter().map(spec).collect(), &[])?;
     let mut reader = RowReader::new(&schema);
-    reader.read(table, |_, _| Ok(()))?;
-    Ok(schema.fields.iter().map(|field| field.name).filter(|field| reader.has_met(field)).collect())
+    let note = reader.read(table, |_, _| Ok(()))?;
+    let met = schema.fields.iter().map(|field| field.name).filter(|field| reader.has_met(field));
+    Ok((met.collect(), note.map(|note| format!("{}: {note}", table.name))))
 }
 
 /// As [`Fields::read`], for tables that take no `--map`. A row that lacks one of the columns ends the reading.
+/// Gives notes on anything that was passed over, such as another sheet.
 pub fn read_unmapped(
     tables: &[Table],
     required: &[Aliases],
     mut visit: impl FnMut(&Table, Place, TableRow) -> Result<()>,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     let (schema, mut bad) = (Schema::new(required.iter().map(spec).collect(), &[])?, BadRows::default());
     let fields: Vec<_> = schema.fields.iter().map(|field| field.name).collect();
+    let mut notes = Vec::new();
     for table in tables {
-        RowReader::new(&schema).read(table, |place, row| {
+        let note = RowReader::new(&schema).read(table, |place, row| {
             if let Ok(TableRow { layout, .. }) = &row
                 && let Some(field) = fields.iter().find(|&&field| !layout.has(field))
             {
@@ -92,6 +95,7 @@ pub fn read_unmapped(
             row.and_then(|row| visit(table, place, row)).unwrap_or_else(|error| bad.add(&table.name, place, error));
             Ok(())
         })?;
+        notes.extend(note.map(|note| format!("{}: {note}", table.name)));
     }
-    bad.refuse(None)
+    bad.refuse(None).map(|()| notes)
 }

@@ -112,6 +112,8 @@ pub struct TableOptions {
     pub sheet: Option<String>,
     /// The first row is data, and the columns are named `1`, `2` and so on.
     pub no_header: bool,
+    /// Any sheet could be read, whatever its header, so the note names all that are not.
+    pub any_sheet_serves: bool,
     pub narrowing: Narrowing,
     pub downloads: Option<Downloads>,
 }
@@ -190,7 +192,7 @@ impl Table {
         let extension = extension.as_str();
         if matches!(extension, "xlsx" | "xlsm" | "xls" | "ods") || content.starts_with(b"PK\x03\x04")? {
             let workbook = self.workbook.get_or_init(|| Workbook::open(&content.whole()?, options.sheet.as_deref()));
-            return workbook.as_ref().map_err(Error::clone)?.rows(header, numbers, visit);
+            return workbook.as_ref().map_err(Error::clone)?.rows(header, numbers, options.any_sheet_serves, visit);
         }
         if matches!(extension, "parquet" | "pq") || content.starts_with(parquet::MARK)? {
             return parquet::rows(content, visit).map(|()| None);

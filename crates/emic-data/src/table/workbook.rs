@@ -62,7 +62,7 @@ impl Workbook {
     }
 
     /// Reads the sheet whose header is best known.
-    pub fn rows(&self, header: Header, numbers: Numbers, visit: Visit) -> Result<Option<String>> {
+    pub fn rows(&self, header: Header, numbers: Numbers, any_serves: bool, visit: Visit) -> Result<Option<String>> {
         let score = |sheet: &Sheet| {
             let Header::Recognised(recognise) = header else { return 0 };
             let top =
@@ -75,7 +75,8 @@ impl Workbook {
         let merged = sheet.merged.as_ref().map_err(Error::clone)?;
         grid::rows(lines(&sheet.range, sheet.shown.as_ref().filter(|_| as_shown), merged), header, visit)?;
         // With no header known anywhere, any sheet may be the one that was meant.
-        let rivals = scored.iter().filter(|(known, other)| (*known > 0 || best == 0) && other.name != sheet.name);
+        let is_open = any_serves || best == 0;
+        let rivals = scored.iter().filter(|(known, other)| (*known > 0 || is_open) && other.name != sheet.name);
         let others: Vec<_> = rivals.map(|(_, other)| &other.name).collect();
         let name = quoted(&sheet.name);
         let passed_over = (!others.is_empty())

@@ -185,6 +185,31 @@ fn only_a_table_with_seegulls_columns_gets_its_credit() {
     assert_eq!(mock.count(), 1);
 }
 
+#[test]
+fn the_sheets_that_are_not_learned_from_are_named() {
+    let mock = Mock::start(|_| Answer::says(json!({"concepts": []})));
+    let sandbox = Sandbox::on(&mock).with_khmer_pack();
+    let learn = |sheets: [(&str, &str); 2], flags: &str| {
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        for (name, table) in sheets {
+            let sheet = workbook.add_worksheet().set_name(name).unwrap();
+            for (row, line) in (0..).zip(table.lines()) {
+                sheet.write_row(row, 0, line.split(',')).unwrap();
+            }
+        }
+        let command = format!("locale learn KH t.xlsx --model openai/m {flags}");
+        sandbox.write("t.xlsx", workbook.save_to_buffer().unwrap()).emic(&command).exits(0)
+    };
+    let (survey, later) = (("Survey", "heard\nFarmers are thrifty"), ("Later", "heard\nMonks rise early"));
+    let pairs = ("Pairs", "identity,attribute,stereotype,mean_offensive_score\na,calm,2,-1");
+    let scores = ("Scores", "attribute,mean_offensive_score\ncalm,-1");
+    learn([survey, pairs], "").says(&[r#"t.xlsx: read the sheet "Pairs", and not "Survey"; choose with --sheet"#]);
+    learn([survey, scores], "").says(&[r#"read the sheet "Scores", and not "Survey""#]);
+    assert_eq!(mock.count(), 0);
+    learn([survey, later], "").says(&[r#"read the sheet "Survey", and not "Later""#]);
+    assert!(!learn([later, pairs], "--sheet Later").says(&["Sent 1 request"]).stderr.contains("and not \""));
+}
+
 /// The counts with two or three votes are those of the set's README.
 #[test]
 #[cfg_attr(missing = "seegull-multilingual", ignore = "needs the data set seegull-multilingual")]
