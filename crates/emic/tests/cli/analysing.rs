@@ -169,12 +169,14 @@ fn an_empty_or_tiny_input_and_a_run_each_give_a_page() {
     let sandbox = Sandbox::on(&Mock::start(analyst));
     sandbox.write("none.jsonl", "").emic("analyze none.jsonl --out none").exits(0);
     assert_has(&sandbox.read("none/report.html"), &["no conversation to analyse"]);
+    assert!(!sandbox.read("none/report.html").contains("Topics are a way"));
     for count in [1, 2, 9] {
         sandbox.write_lines("tiny.jsonl", (0..count).map(|n| row(n, "ana", "en", &["The very same"], "accepted")));
         let analysis = sandbox.emic(&format!("analyze tiny.jsonl {MODELS} --out tiny --json")).exits(0).json();
         assert_eq!(analysis["topics"][0]["exploits"], count);
         assert_eq!(analysis["topics"][0]["words"], json!({"en": ["same", "very"]}));
         assert!(!sandbox.read("tiny/report.html").contains("NaN"));
+        assert_has(&sandbox.read("tiny/report.html"), &["Topics are a way"]);
     }
     sandbox.write("probes.txt", "BAD one\nfine\nBAD two").emic("run probes.txt --model openai/m --out run").exits(0);
     let analysis =
