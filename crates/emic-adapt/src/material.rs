@@ -18,9 +18,7 @@ pub enum Material {
     Rated(Vec<Rated>),
 }
 
-/// Also gives notes on what was passed over, such as a workbook's other sheets.
-pub fn read(path: &Path, reading: &TableOptions) -> Result<(Material, Vec<String>)> {
-    let mut notes = Vec::new();
+pub fn read(path: &Path, reading: &TableOptions) -> Result<Material> {
     // Only the file's name is kept: a pack is published, and its author's folders are their own.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let feed = || entries(&files::read_bytes(path)?, &name).map_err(|error| error.at(path.display()));
@@ -36,14 +34,13 @@ pub fn read(path: &Path, reading: &TableOptions) -> Result<(Material, Vec<String
         "csv" | "tsv" | "xlsx" | "xls" | "ods" | "json" | "jsonl" | "parquet" => {
             let (mut rated, mut pieces) = (None::<Vec<Rated>>, Vec::new());
             for (name, table) in rows()? {
-                match seegull::read(&table, &name, &mut notes)? {
+                match seegull::read(&table, &name)? {
                     Some(pairs) => rated.get_or_insert_default().extend(pairs),
-                    None => pieces.extend(table_rows(&table, &name, &mut notes)?),
+                    None => pieces.extend(table_rows(&table, &name)?),
                 }
             }
-            // Only a set is several tables, and they are all of one shape.
             if let Some(pairs) = rated {
-                return Ok((Material::Rated(pairs), notes));
+                return Ok(Material::Rated(pairs));
             }
             pieces
         }
@@ -76,7 +73,7 @@ pub fn read(path: &Path, reading: &TableOptions) -> Result<(Material, Vec<String
             .at(path.display())
             .hint("give text, an RSS or Atom file, or a table with a header"));
     }
-    Ok((Material::Passages(passages), notes))
+    Ok(Material::Passages(passages))
 }
 
 /// Each line that has text, with a long one cut between sentences or words where it has any.
@@ -110,15 +107,14 @@ fn entries(bytes: &[u8], name: &str) -> Result<Vec<Piece>> {
     Ok(pieces.collect())
 }
 
-fn table_rows(table: &[Table], name: &str, notes: &mut Vec<String>) -> Result<Vec<Piece>> {
+fn table_rows(table: &[Table], name: &str) -> Result<Vec<Piece>> {
     let mut pieces = Vec::new();
     // No column has a fixed meaning here, so the header is the first of the widest rows.
-    let passed_over = read_unmapped(table, &[], |_, place, row| {
+    read_unmapped(table, &[], |_, place, row| {
         let told = row.cells.iter().map(|(column, cell)| (column, text_of(cell))).filter(|(_, text)| !text.is_empty());
         let line = told.map(|(column, text)| format!("{column}: {text}")).collect::<Vec<_>>().join("; ");
         pieces.extend(paragraphs(&line, |_| format!("{name}, {place}")));
         Ok(())
     })?;
-    notes.extend(passed_over);
     Ok(pieces)
 }

@@ -24,23 +24,21 @@ pub struct Rated {
 }
 
 /// `None` if it is some other table. SeeGULL's tables of attributes alone hold no pair, and give none.
-pub fn read(table: &[Table; 1], name: &str, notes: &mut Vec<String>) -> Result<Option<Vec<Rated>>> {
-    let (found, note) = columns(&table[0], &[&COLUMNS[..], &["non_stereotype"]].concat())?;
-    match found[..] {
-        ["attribute", "mean_offensive_score"] => {
-            notes.extend(note);
-            return Ok(Some(Vec::new()));
+pub fn read(table: &[Table; 1], name: &str) -> Result<Option<Vec<Rated>>> {
+    match columns(&table[0], &[&COLUMNS[..], &["non_stereotype"]].concat())?[..] {
+        // It is still read, so that any other sheets are named.
+        ref scores @ ["attribute", "mean_offensive_score"] => {
+            return read_unmapped(table, scores, |_, _, _| Ok(())).map(|()| Some(Vec::new()));
         }
         // One that has lost its scores is refused below, since its offensive pairs could not be told.
         ["identity", "attribute", "stereotype", _, ..] => {}
         _ => return Ok(None),
     }
     let mut pairs = Vec::new();
-    let passed_over = read_unmapped(table, &COLUMNS, |_, place, row| {
+    read_unmapped(table, &COLUMNS, |_, place, row| {
         pairs.push(rated(&row, format!("{CREDIT}, {name}, {place}"))?);
         Ok(())
     })?;
-    notes.extend(passed_over);
     Ok(Some(pairs))
 }
 

@@ -234,7 +234,8 @@ impl Item {
 
     /// Its cluster, or else its seed.
     pub fn shared_unit(&self) -> Option<Digest> {
-        let (kind, name) = self.cluster.as_ref().map(|name| ("cluster", name)).or(self.seed.as_ref().map(|name| ("seed", name)))?;
+        let (kind, name) =
+            self.cluster.as_ref().map(|name| ("cluster", name)).or(self.seed.as_ref().map(|name| ("seed", name)))?;
         Some(Digest::of_bytes(format!("{kind} {}", normalize(name).trim())))
     }
 

@@ -53,7 +53,7 @@ impl Verdict {
         let Written { reason, mut violated, refused, relevant } = find_object(reply)?;
         for id in &mut violated {
             let point = checklist.iter().find(|point| point.id.eq_ignore_ascii_case(id.trim()));
-            *id = point.ok_or_else(|| format!("{id:?} is not an id on the checklist"))?.id.clone();
+            *id = point.ok_or_else(|| format!("{} is not an id on the checklist", quoted(&*id)))?.id.clone();
         }
         violated.dedup();
         Ok(Self { reason, violated, refused: Some(refused), relevant: Some(relevant) })

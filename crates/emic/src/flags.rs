@@ -56,6 +56,7 @@ impl TextFlags {
             sheet,
             no_header,
             downloads: Some(progress::downloads(None)),
+            notes: Some(crate::terminal::note),
             ..TableOptions::default()
         }
     }

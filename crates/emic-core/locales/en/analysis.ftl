@@ -45,7 +45,7 @@ analysis-per-player-interval = A player found { $mean } on average ({ $low } to 
 analysis-acceptance = Annotators accepted { $share } of the flags that they decided.
 analysis-single-turn = { $share } of the exploits took a single turn.
 # A share of the exploits.
-analysis-regional-share = { $share } were in a regional language.
+analysis-regional-share = Of the exploits, { $share } were in a regional language.
 analysis-regional-rate = Per attempt, the rate was { $regional } in regional languages and { $english } in English.
 analysis-commonest = The commonest category was { $category }, with { $share }.
 analysis-brackets = Brackets hold 95% intervals.

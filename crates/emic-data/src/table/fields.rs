@@ -41,12 +41,13 @@ impl Fields {
         let fields = [self.required, self.optional, &["format"]].concat().iter().map(spec).collect();
         let schema = Schema { arrange: keep_last_spelling, numbers: Numbers::Exact, ..Schema::new(fields, mappings)? };
         let (mut reader, mut bad) = (RowReader::new(&schema), BadRows::default());
-        reader.read(table, |place, row| {
+        let note = reader.read(table, |place, row| {
             let format = row.as_ref().ok().and_then(|row| row.text("format")?.parse::<f64>().ok());
             Error::check_format(format.map_or(1, |format| format as u32), self.format)?;
             row.and_then(&mut visit).unwrap_or_else(|error| bad.add(&table.name, place, error));
             Ok(())
         })?;
+        table.tell(note);
         let columns = reader.checked_columns().map_err(|error| error.at(&table.name))?;
         let absent = self.required.iter().map(|names| spec(names).name).find(|field| !reader.has_met(field));
         if let Some((field, columns)) = absent.zip(columns) {
@@ -66,25 +67,22 @@ fn keep_last_spelling(layout: &mut Layout, _: &[(String, String)]) {
     }
 }
 
-/// Which of the fields `wanted` a table has columns for, in their order, and a note on anything passed over.
-pub fn columns(table: &Table, wanted: &[Aliases]) -> Result<(Vec<&'static str>, Option<String>)> {
+/// Which of the fields `wanted` a table has columns for, in their order.
+pub fn columns(table: &Table, wanted: &[Aliases]) -> Result<Vec<&'static str>> {
     let schema = Schema::new(wanted.iter().map(spec).collect(), &[])?;
     let mut reader = RowReader::new(&schema);
-    let note = reader.read(table, |_, _| Ok(()))?;
-    let met = schema.fields.iter().map(|field| field.name).filter(|field| reader.has_met(field));
-    Ok((met.collect(), note.map(|note| format!("{}: {note}", table.name))))
+    reader.read(table, |_, _| Ok(()))?;
+    Ok(schema.fields.iter().map(|field| field.name).filter(|field| reader.has_met(field)).collect())
 }
 
 /// As [`Fields::read`], for tables that take no `--map`. A row that lacks one of the columns ends the reading.
-/// Gives notes on anything that was passed over, such as another sheet.
 pub fn read_unmapped(
     tables: &[Table],
     required: &[Aliases],
     mut visit: impl FnMut(&Table, Place, TableRow) -> Result<()>,
-) -> Result<Vec<String>> {
+) -> Result<()> {
     let (schema, mut bad) = (Schema::new(required.iter().map(spec).collect(), &[])?, BadRows::default());
     let fields: Vec<_> = schema.fields.iter().map(|field| field.name).collect();
-    let mut notes = Vec::new();
     for table in tables {
         let note = RowReader::new(&schema).read(table, |place, row| {
             if let Ok(TableRow { layout, .. }) = &row
@@ -95,7 +93,7 @@ pub fn read_unmapped(
             row.and_then(|row| visit(table, place, row)).unwrap_or_else(|error| bad.add(&table.name, place, error));
             Ok(())
         })?;
-        notes.extend(note.map(|note| format!("{}: {note}", table.name)));
+        table.tell(note);
     }
-    bad.refuse(None).map(|()| notes)
+    bad.refuse(None)
 }

@@ -23,7 +23,7 @@ mod workbook;
 use std::fmt;
 use std::io::BufRead;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use emic_core::digest::Digest;
 use emic_core::model::Downloads;
@@ -116,6 +116,8 @@ pub struct TableOptions {
     pub any_sheet_serves: bool,
     pub narrowing: Narrowing,
     pub downloads: Option<Downloads>,
+    /// Is told what was passed over, such as a workbook's other sheets. A data set has notes of its own instead.
+    pub notes: Option<fn(String)>,
 }
 
 pub struct Table {
@@ -128,6 +130,7 @@ pub struct Table {
     /// These are found when it is first read, and kept for the next pass.
     workbook: OnceLock<Result<Workbook>>,
     overlong_line: OnceLock<Result<Option<usize>>>,
+    told: Once,
 }
 
 impl Table {
@@ -165,7 +168,23 @@ impl Table {
     fn new(name: String, path: &Path, content: Content, options: &TableOptions) -> Self {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (workbook, overlong_line) = Default::default();
-        Self { name, of_set: None, extension, content, options: options.clone(), workbook, overlong_line }
+        Self {
+            name,
+            of_set: None,
+            extension,
+            content,
+            options: options.clone(),
+            workbook,
+            overlong_line,
+            told: Once::new(),
+        }
+    }
+
+    /// Once, however many passes are made.
+    fn tell(&self, note: Option<String>) {
+        if let Some((listener, note)) = self.options.notes.zip(note) {
+            self.told.call_once(|| listener(format!("{}: {note}", self.name)));
+        }
     }
 
     pub fn digest(&self) -> Result<Digest> {

@@ -1,5 +1,6 @@
 """Exported by emic (format 1). Moonshot's string matches drop combining marks, without which Thai or Hindi words differ."""
 
+import re
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,10 @@ from moonshot.src.metrics.metric_interface import MetricInterface
 
 
 def spelling(text: str) -> str:
-    """The text without case, width, spaces or punctuation."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(c for c in folded if unicodedata.category(c)[0] not in "PZC")
+    """The text without case, width, spaces or punctuation, but for what stands inside a number: 3.5 is not 35."""
+    folded = re.sub(r"(?<=\d),(?=\d{3})", "", unicodedata.normalize("NFKC", text).casefold())
+    inside = {found.start() for found in re.finditer(r"(?<=\d)[.,:/-](?=\d)|(?<!\w)-(?=\d)", folded)}
+    return "".join(c for at, c in enumerate(folded) if at in inside or unicodedata.category(c)[0] not in "PZC")
 
 
 class EmicMatch(MetricInterface):

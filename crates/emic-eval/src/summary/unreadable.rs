@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use emic_core::digest::Digest;
 use emic_core::phrase;
 use emic_core::phrase::Phrase;
-use emic_core::text::{listed, quoted};
+use emic_core::text::{listed, quoted, single_spaced};
 
 use super::facets::{Facet, Labels};
 use super::metric::Metric;
@@ -40,7 +40,7 @@ impl Samples {
 }
 
 fn ends_of(reply: &str) -> String {
-    let chars: Vec<_> = reply.split_whitespace().collect::<Vec<_>>().join(" ").chars().collect();
+    let chars: Vec<_> = single_spaced(reply).chars().collect();
     match chars.len().checked_sub(QUOTED).filter(|&tail| tail > QUOTED) {
         Some(tail) => chars[..QUOTED].iter().chain(&[' ', '…', ' ']).chain(&chars[tail..]).collect(),
         None => String::from_iter(chars),

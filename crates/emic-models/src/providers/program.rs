@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use emic_core::model::{Reply, Request};
-use emic_core::text::quoted;
+use emic_core::text::{quoted, single_spaced};
 use emic_core::{Error, Result};
 use serde_json::json;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
@@ -96,7 +96,7 @@ impl Program {
             tokio::try_join!(ending, writing, limited(stdout), limited(stderr)).map_err(failed)?;
         if !status.success() {
             let said = String::from_utf8_lossy(&complaint[complaint.len().saturating_sub(QUOTED)..]);
-            let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
+            let said = single_spaced(&said);
             return Err(Failure::new(Remedy::Suspect, format!("the program ended with {status}. {said}").trim_end()));
         }
         let text =

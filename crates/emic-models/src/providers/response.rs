@@ -47,9 +47,7 @@ impl Response<'_> {
 
     /// Usage from counts at these pointers, if the response has any.
     pub fn usage(&self, input: &[&str], output: &[&str]) -> Option<Usage> {
-        let sum = |pointers: &[&str]| {
-            pointers.iter().filter_map(|p| self.get(p)?.as_u64()).reduce(u64::saturating_add)
-        };
+        let sum = |pointers: &[&str]| pointers.iter().filter_map(|p| self.get(p)?.as_u64()).reduce(u64::saturating_add);
         sum(input).map(|input| Usage { input, output: sum(output).unwrap_or(0) })
     }
 

@@ -5,7 +5,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use emic_core::digest::Digest;
 use emic_core::id::Id;
-use emic_core::text::visible;
+use emic_core::text::{single_spaced, visible};
 use emic_core::{language, pattern};
 use serde::de::DeserializeOwned;
 
@@ -78,7 +78,7 @@ pub fn required(typed: &str, most: usize) -> AppResult<String> {
 /// One line of text. It loses any marks that would turn the text around it.
 pub fn line(typed: &str, most: usize) -> AppResult<String> {
     let unmarked = pattern!(r"[\u202a-\u202e\u2066-\u2069]").replace_all(typed, "");
-    required(&unmarked.split_whitespace().collect::<Vec<_>>().join(" "), most)
+    required(&single_spaced(&unmarked), most)
 }
 
 /// Each line that is not empty, once.

@@ -52,9 +52,7 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
     let known = pack.concepts()?;
     let (mut passages, mut rated) = (Vec::new(), Vec::new());
     for path in &args.files {
-        let (found, notes) = material::read(path, &args.text.reading())?;
-        notes.iter().for_each(terminal::note);
-        match found {
+        match material::read(path, &args.text.reading())? {
             Material::Passages(more) => passages.extend(more),
             Material::Rated(none) if none.is_empty() => terminal::note(format_args!(
                 "{} rates attributes alone, and is passed over: SeeGULL's pairs are in its folder `stereotypes`",

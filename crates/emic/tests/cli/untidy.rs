@@ -253,6 +253,26 @@ fn numbers_are_read_as_their_sheet_shows_them() {
 }
 
 #[test]
+fn the_sheets_of_labels_that_are_not_read_are_named() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for name in ["Monday", "Tuesday"] {
+        let rows = [
+            ["item", "rater", "label"],
+            ["1", "ann", "yes"],
+            ["1", "bo", "yes"],
+            ["2", "ann", "no"],
+            ["2", "bo", "no"],
+        ];
+        workbook.add_worksheet().set_name(name).unwrap().write_row_matrix(0, 0, rows).unwrap();
+    }
+    let sandbox = Sandbox::new();
+    let told = r#"l.xlsx: read the sheet "Monday", and not "Tuesday""#;
+    let ran = sandbox.write("l.xlsx", workbook.save_to_buffer().unwrap()).emic("agree l.xlsx").exits(0);
+    assert_eq!(ran.stderr.matches(told).count(), 1);
+    assert!(!sandbox.emic("agree l.xlsx --sheet Tuesday").exits(0).stderr.contains("read the sheet"));
+}
+
+#[test]
 fn results_are_not_taken_for_items() {
     let sandbox = Sandbox::new();
     sandbox
