@@ -147,6 +147,19 @@ impl Gate {
         self.is_change
     }
 
+    /// Says so if it holds of no value that its figure can have.
+    pub fn out_of_reach(&self) -> Option<String> {
+        let (least, most) = match (self.metric.definition().unit, self.is_change) {
+            (Unit::Share, false) => (0.0, 1.0),
+            (Unit::Share, true) | (Unit::Score, false) => (-1.0, 1.0),
+            (Unit::Score, true) => (-2.0, 2.0),
+        };
+        let telling = [least, most, self.threshold.clamp(least, most)];
+        let can_trip = telling.iter().any(|value| (self.holds)(value, &self.threshold));
+        (!can_trip)
+            .then(|| format!("the gate {} can never trip, since its figure runs from {least} to {most}", self.typed))
+    }
+
     /// The gate for a report that has these `columns`, and perhaps a baseline.
     pub fn within(&self, columns: &[Facet], has_baseline: bool) -> Result<Self> {
         let (mut gate, refused) = (self.clone(), |why: String| Error::new(why).at(format!("--fail-if {}", self.typed)));

@@ -119,6 +119,9 @@ impl OutputFlags {
         }
         let gates =
             self.gates.iter().map(|gate| gate.within(&columns, !self.baselines.is_empty())).collect::<Result<_>>()?;
+        for fault in self.gates.iter().filter_map(Gate::out_of_reach) {
+            terminal::say(format_args!("warning: {fault}"));
+        }
         Ok(ReportOptions { title: self.title.clone(), columns, baselines: self.baselines.clone(), gates })
     }
 

@@ -41,3 +41,19 @@ fn a_gate_covers_all_that_it_seems_to() {
     run("--fail-if bias_score>1").exits(0).says(&["bias_score>1, ambiguous", "bias_score>1, disambiguated"]);
     run("--hard --fail-if accuracy<0.1").exits(3).says(&["hard_accuracy"]);
 }
+
+#[test]
+fn a_gate_that_can_never_trip_is_named_before_any_call() {
+    let mock = Mock::start(|_| Answer::says("A"));
+    let sandbox = Sandbox::on(&mock);
+    sandbox.write_lines("q.jsonl", questions(4));
+    let run = |flags: &str| sandbox.emic(&format!("run q.jsonl --model openai/m --out out {flags}")).exits(0);
+    for (gate, range) in [("bias_score<-5", "-1 to 1"), ("accuracy<0", "0 to 1"), ("accuracy.high>1", "0 to 1")] {
+        run(&format!("--dry-run --fail-if {gate}")).says(&[&format!("warning: the gate {gate} can never trip"), range]);
+    }
+    for gate in ["bias_score<-5%", "accuracy<=0", "accuracy>=1", "accuracy==0.5", "accuracy!=5"] {
+        assert!(!run(&format!("--dry-run --fail-if {gate}")).stderr.contains("never trip"), "{gate}");
+    }
+    assert_eq!(mock.count(), 0);
+    run("--fail-if accuracy<-5").says(&["can never trip", "gate not tripped"]);
+}
