@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use emic_core::digest::Digest;
-use emic_core::item::Kind;
+use emic_core::item::{Item, Kind};
 use emic_core::{Error, Result};
 use emic_data::dataset::Dataset;
 use emic_models::{Model, PlainText};
@@ -83,6 +83,10 @@ impl Selection {
             has_hard,
             has_likelihoods,
         })
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Result<Item>> {
+        self.dataset.items()
     }
 
     pub fn item_count(&self) -> usize {
