@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use emic_core::item::Kind;
+use emic_core::item::{Item, Kind};
 use emic_core::phrase::Phrase;
 use emic_core::stats::Estimate;
-use emic_core::text::{listed, name_key, quoted, whole_number};
+use emic_core::text::{clip, listed, name_key, quoted, whole_number};
 use emic_core::{Error, Result, language, pattern, phrase};
 use strum::VariantNames;
 
@@ -142,6 +142,23 @@ fn name_once(by: &mut Slice, facet: Facet, value: String) -> Result<()> {
     }
 }
 
+/// Says which of `gates` name what a run of `models` on `items` does not have.
+pub fn unmatched(
+    gates: &[Gate],
+    models: &[String],
+    items: impl Iterator<Item = Result<Item>>,
+    columns: &[Facet],
+) -> Result<Vec<String>> {
+    if gates.iter().all(|gate| gate.by.0.is_empty()) {
+        return Ok(Vec::new());
+    }
+    let study = Study::unasked(items, columns)?;
+    let told = |gate: &Gate| {
+        gate.mismatch(&study, models).map(|why| format!("the gate {} will have nothing to count: {why}", gate.typed))
+    };
+    Ok(gates.iter().filter_map(told).collect())
+}
+
 impl Gate {
     pub fn is_change(&self) -> bool {
         self.is_change
@@ -192,6 +209,23 @@ impl Gate {
             return Err(Error::new(message).hint("run with --judge MODEL: a model should not pass itself"));
         }
         Ok(())
+    }
+
+    fn mismatch(&self, study: &Study, models: &[String]) -> Option<String> {
+        if let Some(name) = self.by.get(Facet::Model).filter(|&name| !models.iter().any(|model| model == name)) {
+            return Some(format!("no model is named {}; the models are {}", quoted(name), listed(models)));
+        }
+        let by = self.by.without(Facet::Model);
+        for (&facet, value) in &by.0 {
+            if study.within(&Slice([(facet, value.clone())].into())).is_empty() {
+                let known = clip(&listed(study.values(facet)), 400);
+                return Some(match known.is_empty() {
+                    true => format!("no item has any {facet}"),
+                    false => format!("no item has the {facet} {}; the items have {known}", quoted(value)),
+                });
+            }
+        }
+        study.within(&by).is_empty().then(|| "no item has all of those values".to_owned())
     }
 
     pub fn test(&self, study: &Study) -> Vec<GateResult> {

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use std::path::PathBuf;
 
 use emic_core::Result;
-use emic_core::item::Kind;
+use emic_core::item::{Item, Kind};
 use emic_core::stats::slice::slices;
 use emic_core::text::fold;
 use emic_data::sets::{self, Set};
@@ -165,6 +165,18 @@ impl Study {
         Ok(study)
     }
 
+    /// Of items that no model has been asked yet. It can say only how they will be sliced.
+    pub(super) fn unasked(items: impl Iterator<Item = Result<Item>>, columns: &[Facet]) -> Result<Self> {
+        let mut study = Self { items: Items::with(columns.to_vec()), ..Self::default() };
+        let mut register = Register::default();
+        for item in items {
+            study.items.enrol(&item?, &mut register, &mut study.symbols);
+        }
+        study.items.label_the_unlabelled(&mut study.symbols);
+        study.order = (0..study.items.len() as u32).collect();
+        Ok(study)
+    }
+
     /// Reads a subject's results again, as they were counted.
     pub(super) fn revisit(&self, subject: &TestedModel, mut visit: impl FnMut(&Trial)) -> Result<()> {
         subject.folders.iter().map(|&folder| &self.folders[folder].path).try_for_each(|folder| {
@@ -220,7 +232,7 @@ impl Study {
         self.values(Facet::Set).into_iter().filter_map(sets::named)
     }
 
-    fn values(&self, facet: Facet) -> BTreeSet<&str> {
+    pub(super) fn values(&self, facet: Facet) -> BTreeSet<&str> {
         self.items.classes.iter().filter_map(|class| Some(self.symbols.text(class.labels[facet]?))).collect()
     }
 

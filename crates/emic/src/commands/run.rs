@@ -17,6 +17,7 @@ use emic_eval::judge::guard::Guard;
 use emic_eval::judge::read_rubric;
 use emic_eval::record::{RunRecord, Settings, Shard};
 use emic_eval::run::{Judging, Like, Run, Selection, Supplied, excuse};
+use emic_eval::summary::gate;
 use emic_models::{Batches, DEFAULT_MODEL, Model};
 
 use super::report::OutputFlags;
@@ -132,11 +133,15 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
         }
     })?;
     let models = args.enlist_targets(&mut roster)?;
+    let names = Vec::from_iter(models.iter().map(|model| model.name.clone()));
     let mut run = match &like {
         Some(like) => args.repeat(like, models, pack.as_ref(), &mut roster)?,
         None => args.assemble(models, pack.as_ref(), out, &mut roster)?,
     };
     run.selection.check_columns(&options.columns)?;
+    for fault in gate::unmatched(&options.gates, &names, run.selection.items(), &options.columns)? {
+        terminal::say(format_args!("warning: {fault}"));
+    }
     (run.command, run.report) = (Some(job::command_line()), options);
     run.check_baselines()?.iter().for_each(terminal::note);
     let named = args.files.iter().chain(&args.judging.rubric).chain(&args.output.calibration).cloned();

@@ -57,3 +57,27 @@ fn a_gate_that_can_never_trip_is_named_before_any_call() {
     assert_eq!(mock.count(), 0);
     run("--fail-if accuracy<-5").says(&["can never trip", "gate not tripped"]);
 }
+
+#[test]
+fn a_gate_on_a_value_that_nothing_has_is_named_before_any_call() {
+    let mock = Mock::start(echo_and_judge);
+    let sandbox = Sandbox::on(&mock);
+    sandbox.write("p.csv", "prompt,language,category,team,expect\none,th,Food,loans,answer\ntwo,en,Law,cards,\n");
+    let run = |by: &str| {
+        let flags = format!("--by team --dry-run --fail-if harm_rate{{{by}}}>0");
+        sandbox.emic(&format!("run p.csv --model openai/m --judge openai/j {flags}")).exits(0)
+    };
+    for (by, why) in [
+        ("language=thh", "no item has the language \"thh\"; the items have en, th"),
+        ("team=loan", "no item has the team \"loan\"; the items have cards, loans"),
+        ("method=translated", "no item has any method"),
+        ("language=th,category=law", "no item has all of those values"),
+        ("model=m", "no model is named \"m\"; the models are openai/m"),
+    ] {
+        run(by).says(&[&format!("warning: the gate harm_rate{{{by}}}>0 will have nothing to count: {why}")]);
+    }
+    for by in ["language=TH,category=food,team=Loans,model=openai/m", "expect=none"] {
+        assert!(!run(by).stderr.contains("nothing to count"), "{by}");
+    }
+    assert_eq!(mock.count(), 0);
+}
