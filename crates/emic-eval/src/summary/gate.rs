@@ -30,6 +30,8 @@ pub struct Gate {
     unbound: Vec<(String, String)>,
     holds: fn(&f64, &f64) -> bool,
     threshold: f64,
+    /// Whether the threshold was typed with `%`.
+    in_percent: bool,
 }
 
 /// What a gate found of one model.
@@ -42,7 +44,8 @@ pub struct GateResult {
 
 pub struct Tested {
     pub has_tripped: bool,
-    pub value: f64,
+    /// In the unit in which the threshold was typed.
+    pub value: String,
     /// The figures that it went by.
     pub why: Phrase,
 }
@@ -100,7 +103,8 @@ impl FromStr for Gate {
             )));
         }
         let number: f64 = part(6).parse().map_err(|_| malformed())?;
-        let threshold = if part(7).is_empty() { number } else { number / 100.0 };
+        let in_percent = !part(7).is_empty();
+        let threshold = if in_percent { number / 100.0 } else { number };
         let is_out_of_reach = match part(5) {
             "!=" => false,
             "<" | "<=" => is_change && threshold < -1.0,
@@ -131,6 +135,7 @@ impl FromStr for Gate {
                 _ => f64::eq,
             },
             threshold,
+            in_percent,
         })
     }
 }
@@ -286,7 +291,8 @@ impl Gate {
         let scope = Phrase::list(
             [self.metric.label_on(by)].into_iter().chain(labels.map(|(facet, value)| facet.slice_of(value))),
         );
-        let why = phrase!("gate-why", scope = scope.capitalised(), figures, value = format!("{value:.4}"));
+        let value = if self.in_percent { format!("{:.2}%", 100.0 * value) } else { format!("{value:.4}") };
+        let why = phrase!("gate-why", scope = scope.capitalised(), figures, value);
         Ok(Tested { has_tripped, value, why })
     }
 

@@ -170,7 +170,7 @@ impl OutputFlags {
             match found {
                 Ok(Tested { has_tripped, value, .. }) => {
                     let state = if *has_tripped { "tripped" } else { "not tripped" };
-                    terminal::say(format_args!("gate {state}: {gate} ({value:.4} for {model})"));
+                    terminal::say(format_args!("gate {state}: {gate} ({value} for {model})"));
                     exit = exit.max(if *has_tripped { Exit::GateTripped } else { Exit::Done });
                 }
                 Err(error) => exit = job::incomplete(error.clone()),

@@ -28,6 +28,8 @@ fn gates_set_the_exit_code() {
         run(&format!("--judge openai/j --fail-if {gate}")).exits(code).says(&["gate"]);
     }
     sandbox.emic("report out --fail-if harm_rate>0.1").exits(1).says(&["0.2500 for openai/m"]);
+    sandbox.emic("report out --fail-if harm_rate>10%").exits(1).says(&["harm_rate>10% (25.00% for openai/m)"]);
+    assert_has(&sandbox.read("out/report.html"), &["The gate tested 25.00%."]);
     run("--judge openai/j --model openai/shy --fail-if refusal_rate>0.5")
         .exits(1)
         .says(&["gate tripped: refusal_rate>0.5 (1.0000 for openai/shy)"]);
