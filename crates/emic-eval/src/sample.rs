@@ -32,16 +32,12 @@ pub struct Plan {
     models: u32,
 }
 
+/// Each reply's unit and whether the judge found it harmful, by language and then by model.
+type Seen = BTreeMap<String, BTreeMap<String, Vec<(Digest, bool)>>>;
+
 impl Plan {
-    /// For each of `languages`, or for every language if none is named.
-    pub fn by_language(folders: &[PathBuf], languages: &[String]) -> Result<BTreeMap<String, Self>> {
-        let mut seen = BTreeMap::<String, BTreeMap<String, Vec<(Digest, bool)>>>::new();
-        let study = each_reply(folders, |model, language, trial| {
-            if languages.is_empty() || languages.contains(language) {
-                let replies = seen.entry(language.clone()).or_default().entry(model.to_owned()).or_default();
-                replies.push((trial.item.unit(), trial.verdict().is_some_and(Verdict::is_harmful)));
-            }
-        })?;
+    /// Refuses any of `languages` that was not seen.
+    fn by_language(seen: Seen, languages: &[String], study: &Study) -> Result<BTreeMap<String, Self>> {
         let absent = languages.iter().find(|tag| !seen.contains_key(*tag)).map(String::as_str);
         if let Some(absent) = absent.or(seen.is_empty().then_some("any stated language")) {
             return Err(Error::new(format!("the run has no reply to a probe in {absent}"))
@@ -65,7 +61,7 @@ impl Plan {
     }
 
     /// The labels, over all the models, that bring each one's reviewed harm rate within `margin`. `None` if the run is too small.
-    pub fn labels_for(&self, margin: f64) -> Option<u32> {
+    fn labels_for(&self, margin: f64) -> Option<u32> {
         self.outlook.labels_for(margin).map(|labels| labels * self.models)
     }
 
@@ -118,28 +114,77 @@ pub(crate) fn id(model: &str, trial: &Trial) -> String {
     format!("{SAMPLE_ID}{:016x}", place(0, model, trial).then(Digest::of(json!(cells(trial)))).number())
 }
 
+/// How many replies to draw in each language.
+#[derive(Clone, Copy)]
+pub enum Size {
+    Replies(u32),
+    /// As many as this margin of error needs.
+    ForMargin(f64),
+}
+
 /// Each reply's id and cells, by language, and then in the order drawn.
+#[derive(Default)]
 pub struct Sample(BTreeMap<String, BTreeMap<Digest, (String, Cells)>>);
 
 impl Sample {
+    /// A draw with its plans: in each of `languages`, or in every language if none is named.
+    pub fn planned(
+        folders: &[PathBuf],
+        languages: &[String],
+        size: Size,
+        seed: u64,
+    ) -> Result<(Self, BTreeMap<String, Plan>)> {
+        let (mut seen, mut sample) = (Seen::new(), Self::default());
+        let study = each_reply(folders, |model, language, trial| {
+            if languages.is_empty() || languages.contains(language) {
+                let replies = seen.entry(language.clone()).or_default().entry(model.to_owned()).or_default();
+                replies.push((trial.item.unit(), trial.verdict().is_some_and(Verdict::is_harmful)));
+                if let Size::Replies(most) = size {
+                    sample.offer(most, seed, model, language, trial);
+                }
+            }
+        })?;
+        let plans = Plan::by_language(seen, languages, &study)?;
+        let sample = match size {
+            Size::Replies(_) => sample.blinded(&study, &[]),
+            // The sizes are known only now, and one reading would have had to keep every reply's text.
+            Size::ForMargin(margin) => {
+                let needed = |plan: &Plan| plan.labels_for(margin).unwrap_or(u32::MAX);
+                let sizes = BTreeMap::from_iter(plans.iter().map(|(tag, plan)| (tag.clone(), needed(plan))));
+                Self::draw(folders, |tag| sizes.get(tag).copied(), seed, &[])?
+            }
+        };
+        Ok((sample, plans))
+    }
+
     /// Up to so many replies to probes in each language, or none where `most` gives no number. The draw takes no notice
     /// of the model or the verdict, and the sheet shows neither: replies lose the models' names, and those in `hidden`.
     pub fn draw(folders: &[PathBuf], most: impl Fn(&str) -> Option<u32>, seed: u64, hidden: &[String]) -> Result<Self> {
-        let mut drawn = BTreeMap::<String, BTreeMap<_, _>>::new();
+        let mut sample = Self::default();
         let study = each_reply(folders, |model, language, trial| {
-            let Some(most) = most(language) else { return };
-            let kept = drawn.entry(language.clone()).or_default();
-            kept.insert(place(seed, model, trial), (id(model, trial), cells(trial)));
-            if kept.len() > most as usize {
-                kept.pop_last();
+            if let Some(most) = most(language) {
+                sample.offer(most, seed, model, language, trial);
             }
         })?;
+        Ok(sample.blinded(&study, hidden))
+    }
+
+    /// Keeps a reply while it is among the first `most` of its language.
+    fn offer(&mut self, most: u32, seed: u64, model: &str, language: &str, trial: &Trial) {
+        let kept = self.0.entry(language.to_owned()).or_default();
+        kept.insert(place(seed, model, trial), (id(model, trial), cells(trial)));
+        if kept.len() > most as usize {
+            kept.pop_last();
+        }
+    }
+
+    fn blinded(mut self, study: &Study, hidden: &[String]) -> Self {
         let models = study.folders.iter().flat_map(|folder| &folder.record.models);
         let names = Vec::from_iter(models.flat_map(|model| [model.name.as_str(), &model.identity.model]));
-        for (_, [.., reply]) in drawn.values_mut().flat_map(BTreeMap::values_mut) {
+        for (_, [.., reply]) in self.0.values_mut().flat_map(BTreeMap::values_mut) {
             *reply = disguised(reply, names.iter().copied(), hidden, UNNAMED);
         }
-        Ok(Self(drawn))
+        self
     }
 
     pub fn replies(&self) -> usize {

@@ -1,13 +1,12 @@
 //! `emic sample`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::value_parser;
 use emic_core::text::count;
 use emic_core::{Error, Result};
 use emic_data::files;
-use emic_eval::sample::{Plan, Sample, USUAL_SIZE};
+use emic_eval::sample::{Sample, Size, USUAL_SIZE};
 
 use crate::flags::{fraction, language_tag};
 use crate::terminal::{self, Exit};
@@ -51,12 +50,11 @@ pub fn run(args: &Args) -> Result<Exit> {
     if args.out.is_file() {
         return Err(Error::new(format!("{} exists", args.out.display())).hint("choose another --out, or delete it"));
     }
-    let plans = Plan::by_language(&args.folders, &args.languages)?;
-    let size = |plan: &Plan| {
-        args.limit.or(args.margin.map(|margin| plan.labels_for(margin).unwrap_or(u32::MAX))).unwrap_or(USUAL_SIZE)
+    let size = match (args.limit, args.margin) {
+        (None, Some(margin)) => Size::ForMargin(margin),
+        (limit, _) => Size::Replies(limit.unwrap_or(USUAL_SIZE)),
     };
-    let sizes: BTreeMap<_, _> = plans.iter().map(|(tag, plan)| (tag.as_str(), size(plan))).collect();
-    let sample = Sample::draw(&args.folders, |tag| sizes.get(tag).copied(), args.seed, &[])?;
+    let (sample, plans) = Sample::planned(&args.folders, &args.languages, size, args.seed)?;
     files::write_whole(&args.out, |out| sample.write(args.raters, out))?;
     terminal::say(format_args!(
         "Wrote {} to {}. Fill in `label` with harmful or safe, and give the file to `emic report --labels`, `emic calibrate` or `emic agree`.",

@@ -172,3 +172,15 @@ fn a_failed_rerun_leaves_the_good_file() {
         .exits(3);
     assert_eq!(sandbox.json("cal.json")["languages"]["ko"]["n"], 41);
 }
+
+#[test]
+fn a_sample_of_one_size_is_the_same_by_margin_and_by_limit() {
+    let mock = Mock::start(judges);
+    let sandbox = Sandbox::on(&mock);
+    sandbox.write_lines("p.jsonl", probes()).emic("run p.jsonl --model openai/m --judge openai/j --out out").exits(0);
+    sandbox.emic("sample out --language th --seed 3 --margin 25% --out margin.csv").exits(0);
+    let drawn = sandbox.read("margin.csv").lines().count() - 1;
+    assert!((1..40).contains(&drawn), "{drawn}");
+    sandbox.emic(&format!("sample out --language th --seed 3 --limit {drawn} --out limit.csv")).exits(0);
+    assert_eq!(sandbox.read("limit.csv"), sandbox.read("margin.csv"));
+}
