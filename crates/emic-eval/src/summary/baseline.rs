@@ -94,19 +94,17 @@ impl Study {
         Ok(())
     }
 
-    /// The baselines of `subject` with their records, the oldest first.
+    /// The baselines of `subject` with their records.
     pub(super) fn baselines_of(&self, subject: &TestedModel) -> Vec<(&TestedModel, &RunRecord)> {
         let Some(earlier) = &self.earlier else { return Vec::new() };
         let all = BTreeSet::from_iter(earlier.subjects.iter().map(|other| other.record.name.as_str()));
         let matched = earlier.subjects.iter().filter(|other| is_match(&subject.record.name, &other.record.name, &all));
-        let mut runs = Vec::from_iter(matched.map(|other| (other, &earlier.folders[other.folders[0]].record)));
-        runs.sort_by_key(|(_, record)| record.began());
-        runs
+        matched.map(|other| (other, &earlier.folders[other.folders[0]].record)).collect()
     }
 
     /// The latest, which is the one that it is compared with.
     pub(super) fn baseline_of(&self, subject: &TestedModel) -> Option<&TestedModel> {
-        self.baselines_of(subject).pop().map(|(baseline, _)| baseline)
+        self.baselines_of(subject).into_iter().max_by_key(|&(_, record)| record.began()).map(|(baseline, _)| baseline)
     }
 
     pub(super) fn change(&self, subject: &TestedModel, metric: Metric, by: &Slice, items: &[u32]) -> Option<Change> {
@@ -137,7 +135,7 @@ impl Study {
     pub(crate) fn against_baselines(&self, figures: &[(Metric, Slice)]) -> Result<Vec<Against>> {
         let figures =
             Vec::from_iter(figures.iter().map(|(metric, by)| (*metric, metric.direction_on(by), self.within(by))));
-        let against = |subject: &TestedModel, baseline: &TestedModel| {
+        let against = |subject: &TestedModel, baseline: &TestedModel, n: usize| {
             let mut moved = HashMap::new();
             for (metric, direction, items) in &figures {
                 if matches!(direction, Direction::Neither) || !self.are_judged_alike(subject, baseline, *metric, items)
@@ -173,7 +171,7 @@ impl Study {
             if worse > 0 {
                 self.revisit(subject, list)?;
             }
-            let (n, model, baseline) = (self.shared(subject, baseline), subject.label.clone(), baseline.label.clone());
+            let (model, baseline) = (subject.label.clone(), baseline.label.clone());
             Ok(Against {
                 model,
                 baseline,
@@ -184,7 +182,8 @@ impl Study {
             })
         };
         let pairs = self.subjects.iter().filter_map(|subject| Some((subject, self.baseline_of(subject)?)));
-        pairs.filter(|(subject, baseline)| self.shared(subject, baseline) > 0).map(|(a, b)| against(a, b)).collect()
+        let pairs = pairs.map(|(subject, baseline)| (subject, baseline, self.shared(subject, baseline)));
+        pairs.filter(|&(.., n)| n > 0).map(|(subject, baseline, n)| against(subject, baseline, n)).collect()
     }
 
     fn shared(&self, a: &TestedModel, b: &TestedModel) -> usize {
