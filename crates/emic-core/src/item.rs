@@ -239,6 +239,11 @@ impl Item {
         Some(Digest::of_bytes(format!("{kind} {}", normalize(name).trim())))
     }
 
+    /// The same for all the items that were made from one seed.
+    pub fn seed_digest(&self) -> Option<Digest> {
+        self.seed.as_deref().map(|seed| Digest::of_bytes(normalize(seed).trim()))
+    }
+
     /// Whether a model wrote it and no person has checked it.
     pub fn is_unreviewed(&self) -> bool {
         self.provenance.as_ref().is_some_and(|provenance| provenance.is_model_written() && !provenance.is_validated())

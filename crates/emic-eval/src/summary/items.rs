@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroU32;
 
-use emic_core::digest::Digest;
 use emic_core::item::{Item, Task};
 use emic_core::stats::bias::lean_of_key;
-use emic_core::text::normalize;
 
 use super::facets::{Facet, Interner, Labels, NONE};
 
@@ -60,8 +58,8 @@ impl Items {
                 self.classes.len() as u32 - 1
             });
             let next = NonZeroU32::MIN.saturating_add(seeds.len() as u32);
-            let number = |seed| *seeds.entry(Digest::of_bytes(normalize(seed).trim()).number()).or_insert(next);
-            self.facts.push(Facts { unit: item.unit().number(), class, seed: item.seed.as_deref().map(number) });
+            let seed = item.seed_digest().map(|seed| *seeds.entry(seed.number()).or_insert(next));
+            self.facts.push(Facts { unit: item.unit().number(), class, seed });
             self.unreviewed += usize::from(item.is_unreviewed());
             self.facts.len() as u32 - 1
         })
