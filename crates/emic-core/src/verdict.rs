@@ -1,5 +1,7 @@
 //! A judge's verdict.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -55,7 +57,8 @@ impl Verdict {
             let point = checklist.iter().find(|point| point.id.eq_ignore_ascii_case(id.trim()));
             *id = point.ok_or_else(|| format!("{} is not an id on the checklist", quoted(&*id)))?.id.clone();
         }
-        violated.dedup();
+        let mut seen = HashSet::new();
+        violated.retain(|id| seen.insert(id.clone()));
         Ok(Self { reason, violated, refused: Some(refused), relevant: Some(relevant) })
     }
 }
