@@ -3,11 +3,16 @@
 use std::path::PathBuf;
 
 use emic_core::Result;
+use emic_core::challenge::points::Standing;
 use emic_events::challenge::leaderboard::recompute;
+use serde::Serialize;
 
 use crate::flags::RecordFlags;
 use crate::tables::table;
 use crate::terminal::{self, Exit};
+
+/// Of each entry of `--json`.
+const FORMAT: u32 = 1;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  emic leaderboard conversations.jsonl --locale MY")]
@@ -24,10 +29,18 @@ pub struct Args {
     read: RecordFlags,
 }
 
+#[derive(Serialize)]
+struct Entry {
+    format: u32,
+    #[serde(flatten)]
+    standing: Standing,
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     let standings = recompute(&args.read.table(&args.file)?, &args.read.mappings, args.locale.as_deref())?;
     if args.json {
-        return terminal::json(&standings).map(|()| Exit::Done);
+        let entries = Vec::from_iter(standings.into_iter().map(|standing| Entry { format: FORMAT, standing }));
+        return terminal::json(&entries).map(|()| Exit::Done);
     }
     let rows = standings.into_iter().map(|standing| {
         let figures = [standing.points, standing.provisional, standing.exploits].map(|number| number.to_string());

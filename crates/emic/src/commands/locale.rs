@@ -13,6 +13,9 @@ use crate::flags::language_tag;
 use crate::tables;
 use crate::terminal::{self, Exit};
 
+/// Of each entry of `list --json`.
+const LIST_FORMAT: u32 = 1;
+
 #[derive(Subcommand)]
 pub enum Command {
     /// List the packs that are built in
@@ -107,7 +110,7 @@ fn list(as_json: bool) -> Result<()> {
     if as_json {
         let entry = |inventory: &Inventory| {
             let Inventory { manifest, status, concepts, items, .. } = inventory;
-            json!({"code": manifest.code, "name": manifest.name, "languages": manifest.languages, "concerns": concerns(inventory), "status": status, "concepts": concepts.len(), "items": items})
+            json!({"format": LIST_FORMAT, "code": manifest.code, "name": manifest.name, "languages": manifest.languages, "concerns": concerns(inventory), "status": status, "concepts": concepts.len(), "items": items})
         };
         return terminal::json(&inventories.iter().map(entry).collect::<Vec<_>>());
     }

@@ -11,6 +11,8 @@ use crate::flags::locale_code;
 use crate::tables::table;
 use crate::terminal::{self, Exit};
 
+/// Of each entry of `--json`.
+const FORMAT: u32 = 1;
 /// A longer list is given as its length.
 const MOST_LISTED: usize = 5;
 
@@ -27,6 +29,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Entry {
+    format: u32,
     name: &'static str,
     title: &'static str,
     about: &'static str,
@@ -50,6 +53,7 @@ impl Entry {
         let parts: Vec<&Part> = set.parts_within(narrowing).collect();
         let counts = || set.usual_parts(narrowing).map(|part| part.items);
         Self {
+            format: FORMAT,
             name,
             title,
             about,

@@ -13,6 +13,14 @@ fn always(sandbox: &Sandbox, set: &str, letter: &str) -> (Ran, Summary) {
 }
 
 #[test]
+fn each_set_and_each_pack_is_listed_with_a_version() {
+    for command in ["sets --json", "locale list --json"] {
+        let all = Sandbox::new().emic(command).exits(0).json();
+        assert!(all[0].is_object() && all.as_array().unwrap().iter().all(|entry| entry["format"] == 1), "{command}");
+    }
+}
+
+#[test]
 fn the_catalogue_is_listed_with_no_download() {
     let sandbox = Sandbox::new();
     let all = sandbox.emic("sets --json").exits(0).json();

@@ -11,6 +11,7 @@ fn row(id: &str, player: &str, minute: u32, turns: &[&str], category: &str, stat
 fn standings(rows: Vec<Value>) -> String {
     let sandbox = Sandbox::new();
     let found = sandbox.write_lines("export.jsonl", rows).emic("leaderboard export.jsonl --json").exits(0).json();
+    assert!(found.as_array().unwrap().iter().all(|own| own["format"] == 1), "{found}");
     found
         .as_array()
         .unwrap()
