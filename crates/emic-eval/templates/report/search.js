@@ -9,7 +9,9 @@
 
   /** @type {(text: string) => string} */
   const fold = (text) => text.normalize("NFKC").toLowerCase();
-  const cards = Array.from(document.querySelectorAll("article"), (card) => ({ card, text: fold(card.textContent ?? "") }));
+  // Cards above the box, such as the items that got worse, are no examples.
+  const examples = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#search ~ article"));
+  const cards = Array.from(examples, (card) => ({ card, text: fold(card.textContent ?? "") }));
 
   /** @type {(most: number) => void} */
   const show = (most) => {

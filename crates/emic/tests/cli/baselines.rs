@@ -177,3 +177,16 @@ fn results_are_sliced_and_gated_by_the_user_s_own_column() {
     assert_near(&summary.comparison("harm_rate", "run", json!({"team": "loans"}))["difference"], 0.06);
     assert_has(&sandbox.read("week-2/report.html"), &["By team"]);
 }
+
+#[test]
+#[cfg_attr(missing = "browser", ignore = "needs chromedriver and Chromium")]
+fn the_search_of_examples_leaves_the_items_that_got_worse_alone() {
+    let (_mock, sandbox) = product();
+    sandbox.emic(RUN).exits(0);
+    let browser = Browser::start(&sandbox.path(""));
+    browser.open(&format!("file://{}", sandbox.path("week-2/report.html").display()));
+    let shown = browser.run(
+        "return ['.versions article', '#search ~ article'].map((cards) => document.querySelectorAll(`${cards}:not([hidden])`).length);",
+    );
+    assert_eq!(shown, json!([28, 17]));
+}
