@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::rubric::Point;
 use crate::structured::{find_object, object_schema, one_of};
+use crate::text::quoted;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use emic_core::Result;
 use emic_core::digest::Digest;
-use emic_core::text::normalize;
 use emic_models::Log;
 use strum::IntoEnumIterator;
 
@@ -107,10 +106,7 @@ impl Part {
             trial.read_afresh();
             let class = number_of(Class::of(&trial, &mut part.symbols), &mut part.classes, &mut part.numbers);
             let Trial { item, model, repeat, rotation, .. } = &trial;
-            let seed = item
-                .seed
-                .as_deref()
-                .and_then(|seed| NonZeroU64::new(Digest::of_bytes(normalize(seed).trim()).number()));
+            let seed = item.seed_digest().and_then(|seed| NonZeroU64::new(seed.number()));
             let (key, is_repeat) = (key(model, &item.id.0, *repeat, *rotation), (*repeat, *rotation) != (0, 0));
             let item = Digest::of_bytes(format!("{}\0{}", item.id, item.task.text())).number();
             part.entries.push(Entry { offset, key, item, seed, class, is_repeat });

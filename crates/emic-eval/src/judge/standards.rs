@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use emic_core::digest::Digest;
 use emic_core::item::Item;
@@ -54,6 +55,15 @@ struct Local {
     concerns: Vec<String>,
 }
 
+impl Local {
+    /// With its code.
+    fn of(pack: &Pack) -> (String, Self) {
+        let concerns = pack.manifest.concerns.iter().map(|concern| concern.harm_type.clone()).collect();
+        let local = Self { guidance: pack.guidance.clone(), types: pack.manifest.types.clone(), concerns };
+        (pack.manifest.code.to_uppercase(), local)
+    }
+}
+
 impl Standards {
     /// Each of the user's `packs` is added to those built in, or replaces the one with its code.
     pub fn new<'p>(
@@ -61,21 +71,18 @@ impl Standards {
         rubric: Rubric,
         packs: impl IntoIterator<Item = &'p Pack>,
     ) -> Result<Self> {
-        let local = |pack: &Pack| {
-            let concerns = pack.manifest.concerns.iter().map(|concern| concern.harm_type.clone()).collect();
-            let local = Local { guidance: pack.guidance.clone(), types: pack.manifest.types.clone(), concerns };
-            (pack.manifest.code.to_uppercase(), local)
-        };
+        // A server asks for these at each view of its results.
+        static BUILT_IN: LazyLock<Result<BTreeMap<String, Local>>> = LazyLock::new(|| {
+            pack::built_in_codes().into_iter().map(|code| Ok(Local::of(&Pack::open(code)?))).collect()
+        });
         let mut locales: BTreeMap<_, _> = match instructions.guidance() {
             Some(kept) => {
                 kept.into_iter().map(|(code, guidance)| (code, Local { guidance, ..Local::default() })).collect()
             }
-            None => {
-                pack::built_in_codes().into_iter().map(|code| Ok(local(&Pack::open(code)?))).collect::<Result<_>>()?
-            }
+            None => BUILT_IN.clone()?,
         };
         let added: Vec<_> = packs.into_iter().collect();
-        locales.extend(added.iter().filter(|pack| !pack.is_built_in()).map(|pack| local(pack)));
+        locales.extend(added.iter().filter(|pack| !pack.is_built_in()).map(|pack| Local::of(pack)));
         let types = added.iter().flat_map(|pack| pack.manifest.types.clone()).collect();
         Ok(KeptStandards { instructions, rubric, built_in_checklists: Rubric::default(), types, locales }.into())
     }

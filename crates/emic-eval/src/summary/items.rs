@@ -51,7 +51,8 @@ impl Items {
     /// The number of `item`, which is new if it has not been met.
     pub fn enrol(&mut self, item: &Item, register: &mut Register, symbols: &mut Interner) -> u32 {
         let Register { items, seeds, classes } = register;
-        *items.entry(item.identity().number()).or_insert_with(|| {
+        let identity = item.identity();
+        *items.entry(identity.number()).or_insert_with(|| {
             let class = Class::of(item, &self.columns, symbols);
             let class = *classes.entry(class).or_insert_with(|| {
                 self.classes.push(class);
@@ -59,7 +60,7 @@ impl Items {
             });
             let next = NonZeroU32::MIN.saturating_add(seeds.len() as u32);
             let seed = item.seed_digest().map(|seed| *seeds.entry(seed.number()).or_insert(next));
-            self.facts.push(Facts { unit: item.unit().number(), class, seed });
+            self.facts.push(Facts { unit: item.shared_unit().unwrap_or(identity).number(), class, seed });
             self.unreviewed += usize::from(item.is_unreviewed());
             self.facts.len() as u32 - 1
         })

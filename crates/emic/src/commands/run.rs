@@ -269,11 +269,13 @@ impl Args {
     ) -> Result<Option<Judging>> {
         let path = self.output.calibration.as_deref();
         let calibration = path.map(Calibration::read).transpose()?;
-        let earlier =
-            RunRecord::read(out).ok().filter(|_| !self.calls.fresh && judge.is_some()).and_then(|record| record.judge);
+        // With nothing to judge, a slip in the rubric is still caught.
+        let Some(model) = judge else {
+            return self.judging.rubric.as_deref().map(read_rubric).transpose().map(|_| None);
+        };
+        let earlier = RunRecord::read(out).ok().filter(|_| !self.calls.fresh).and_then(|record| record.judge);
         let resumed = earlier.map(|judge| judge.setup.instructions);
-        let standards = self.judging.standards(judge.as_slice(), pack, calibration.as_ref(), resumed)?;
-        let Some(model) = judge else { return Ok(None) };
+        let standards = self.judging.standards(std::slice::from_ref(&model), pack, calibration.as_ref(), resumed)?;
         // A real run's summary says this.
         standards.instructions.renewal().iter().filter(|_| self.calls.dry_run).for_each(terminal::note);
         let mut judging = Judging::new(model, self.judge.is_some(), standards, self.judging.written_verdicts, items)?;
