@@ -44,6 +44,7 @@ mod sets;
 mod spending;
 mod standings;
 mod stored;
+mod stored_work;
 mod streaming;
 mod support;
 mod traffic;
