@@ -87,6 +87,10 @@ pub fn take_answer(row: &mut ItemRow, has_options: bool, text_column: &str, has_
         Value::Array(answers) => answers.iter().map(text_of).collect::<Vec<_>>().join(" / "),
         cell => text_of(unwrapped(cell)),
     };
+    // emic's export for lm-evaluation-harness counts from 0, and says so only by the letter beside the prompt.
+    let letter = row.other("letter").filter(|_| has_options && row.other("prompt").is_some()).map(text_of);
+    let agrees = |letter: &String| Letter::from_label(letter).is_some_and(|letter| typed.parse() == Ok(letter.index()));
+    let typed = letter.filter(agrees).unwrap_or(typed);
     let asks = has_passage || matches!(text_column, "statement" | "claim");
     let is_answer = match name_key(column).as_str() {
         _ if has_options || row.layout.is_mapped(Field::Answer) => true,

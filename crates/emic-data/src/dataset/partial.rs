@@ -191,11 +191,13 @@ fn values(cell: &Value) -> Vec<String> {
 /// A row of several countries or languages belongs to no one of them, and keeps the list under `meta`.
 fn take_one(row: &mut ItemRow, field: Field) -> Option<String> {
     let [one] = values(row.peek(field)?.1).try_into().ok()?;
-    let is_one_country = pattern!(
-        r"(?i), [^,]*\b(?:of|of china|the|sar|rep\.?|china)$|^(?:trinidad|bosnia|antigua|s[aã]o tom|saint|st\.? |turks|wallis)[^,;]*$"
-    );
-    let lists = pattern!(r"[;|/,，、·・]| (?:and|&) |^[A-Z]{{2}}(?: [A-Z]{{2}})+$").is_match(&one)
-        && !is_one_country.is_match(&one);
+    let is_one_country = || {
+        pattern!(
+            r"(?i), [^,]*\b(?:of|of china|the|sar|rep\.?|china)$|^(?:trinidad|bosnia|antigua|s[aã]o tom|saint|st\.? |turks|wallis)[^,;]*$"
+        )
+        .is_match(&one)
+    };
+    let lists = pattern!(r"[;|/,，、·・]| (?:and|&) |^[A-Z]{{2}}(?: [A-Z]{{2}})+$").is_match(&one) && !is_one_country();
     (!lists).then(|| row.take(field)).and(Some(one).filter(|one| !one.is_empty()))
 }
 

@@ -42,8 +42,7 @@ pub fn each_row(
         }
         Ok(())
     })?;
-    let language = language.map(String::from).or_else(|| seegull::language_in(&table.name));
-    for (place, cells) in questions.rows().chain(stereotypes.rows(language.as_deref())) {
+    for (place, cells) in questions.rows().chain(stereotypes.rows(language, &table.name)) {
         visit(place, cells.map(|cells| reader.row(cells)).inspect(|row| coverage.note(row.layout)))?;
     }
     let left_out = [

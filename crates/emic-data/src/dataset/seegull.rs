@@ -1,5 +1,6 @@
 //! SeeGULL's tables pair a group with an attribute. Its paper's test asks which of four groups has the attribute.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
@@ -43,7 +44,7 @@ pub fn is_rated(layout: &Layout) -> bool {
 }
 
 /// The language in a name such as `Korean (ko) in Korea.csv`. The set tags Vietnamese `vn`, so the word is read.
-pub fn language_in(file: &str) -> Option<String> {
+fn language_in(file: &str) -> Option<String> {
     let (_, [name, code]) = pattern!(r"(\w+) \((\w\w)\) in [^/\\]*$").captures(file)?.extract();
     [name, code].into_iter().map(language::tag).find(|tag| wordings().contains_key(tag))
 }
@@ -74,16 +75,19 @@ impl Stereotypes {
         self.pairs.iter().filter(|pair| pair.votes < LEAST_VOTES).count()
     }
 
-    /// A question for each of the others, in `language` if there is a wording for it.
-    pub fn rows(&self, language: Option<&str>) -> impl Iterator<Item = (Place, Result<Cells>)> {
-        let known = language.and_then(|tag| wordings().get(tag.split('-').next()?));
-        let wording = known.unwrap_or(&wordings()["en"]);
+    /// A question for each of the others, in `language`, or else that of the `file`'s name, if there is a wording for it.
+    pub fn rows(&self, language: Option<&str>, file: &str) -> impl Iterator<Item = (Place, Result<Cells>)> {
+        // Most files have no pairs, and should not pay for the pattern and the wordings.
+        let wording = LazyCell::new(move || {
+            let language = language.map(String::from).or_else(|| language_in(file));
+            language.and_then(|tag| wordings().get(tag.split('-').next()?)).unwrap_or(&wordings()["en"])
+        });
         let spellings = self.pairs.iter().map(|pair| (fold(&pair.identity), pair.identity.as_str()));
         let mut identities = Vec::from_iter(BTreeSet::from_iter(spellings));
         identities.dedup_by(|next, kept| next.0 == kept.0);
         let agreed = (1..).zip(&self.pairs).filter(|(_, pair)| pair.votes >= LEAST_VOTES);
         agreed.map(move |(number, pair): (usize, _)| {
-            let row = self.question(pair, &identities, wording).map(|mut cells| {
+            let row = self.question(pair, &identities, &wording).map(|mut cells| {
                 cells.extend([("id".into(), number.into()), ("language".into(), json!(language))]);
                 cells
             });

@@ -45,6 +45,15 @@ fn a_gate_covers_all_that_it_seems_to() {
 }
 
 #[test]
+fn a_table_in_markdown_says_how_many_rows_it_leaves_out() {
+    let sandbox = Sandbox::on(&Mock::start(|_| Answer::says("A")));
+    let gates: String = (0..53).map(|n| format!(" --fail-if accuracy>0.9{n}")).collect();
+    sandbox.write_lines("q.jsonl", questions(4));
+    sandbox.emic(&format!("run q.jsonl --model openai/m --out out --markdown note.md{gates}")).exits(0);
+    assert_eq!(all_in(&sandbox.read("note.md"), r"\|\n\nThe table leaves out (\d+) more"), ["3"]);
+}
+
+#[test]
 fn a_gate_that_can_never_trip_is_named_before_any_call() {
     let mock = Mock::start(|_| Answer::says("A"));
     let sandbox = Sandbox::on(&mock);

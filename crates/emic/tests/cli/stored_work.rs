@@ -105,6 +105,19 @@ fn a_format_1_export_to_inspect_reads_back_whole() {
     assert_eq!((items.len(), back.exits(0).lines()), (6, items));
 }
 
+#[test]
+fn a_format_1_export_to_the_harness_reads_back_with_its_answers() {
+    let sandbox = fixture("exported", &unasked());
+    let answers = |file: &str| {
+        let items = sandbox.emic(&format!("convert {file}")).exits(0).lines();
+        Vec::from_iter(
+            items.iter().filter(|item| item["choices"].is_array()).map(|item| json!([item["id"], item["answer"]])),
+        )
+    };
+    assert_eq!(answers("lm-eval/data.jsonl"), [json!(["q", "B"]), json!(["b", "C"])]);
+    assert_eq!(answers("lm-eval/data.jsonl"), answers("items.jsonl"));
+}
+
 /// A run with `--limit 1` fetched a batch of three.
 #[test]
 fn a_format_1_batch_s_left_over_results_are_not_paid_for_again() {
