@@ -63,9 +63,13 @@ impl<T: Serialize + DeserializeOwned> Spool<T> {
 
     /// The values at the positions that are `wanted`, in the order in which they were pushed.
     pub fn values(&self, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Result<T>> {
+        self.json(wanted).map(|line| line.and_then(|line| Ok(serde_json::from_str(&line)?)).map_err(failed))
+    }
+
+    /// The same values, each as a line of JSON without its line break.
+    pub(crate) fn json(&self, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = io::Result<String>> {
         let lines = BufReader::with_capacity(BUFFER, Cursor(&self.lines, 0)).lines();
-        let kept = lines.enumerate().filter(move |(at, line)| line.is_err() || wanted(*at));
-        kept.map(|(_, line)| line.and_then(|line| Ok(serde_json::from_str(&line)?)).map_err(failed))
+        lines.enumerate().filter(move |(at, line)| line.is_err() || wanted(*at)).map(|(_, line)| line)
     }
 }
 

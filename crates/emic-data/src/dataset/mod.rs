@@ -23,6 +23,7 @@ mod verdict_rows;
 mod versions;
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::Path;
 
 use emic_core::Result;
@@ -158,6 +159,11 @@ impl Dataset {
 
     pub fn items(&self) -> impl Iterator<Item = Result<Item>> {
         self.spool.values(|at| self.kept[at])
+    }
+
+    /// As JSON Lines.
+    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.spool.json(|at| self.kept[at]).try_for_each(|line| writeln!(out, "{}", line?))
     }
 
     /// Keeps the items for which `keep`, given each one's position, is true.

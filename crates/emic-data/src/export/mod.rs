@@ -54,7 +54,7 @@ pub fn stream(dataset: &Dataset, format: Format, out: &mut dyn Write) -> io::Res
     match format {
         Format::Csv => spreadsheet::write(dataset, out),
         Format::Parquet => parquet::write(items(dataset), &columns::used(items(dataset))?.0, None, out),
-        _ => items(dataset).try_for_each(|item| files::write_line(out, &item?)),
+        _ => dataset.write(out),
     }
 }
 

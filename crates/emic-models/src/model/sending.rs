@@ -115,14 +115,15 @@ impl Model {
 
     async fn exchange(&self, request: &Request, without: &[Optional]) -> Result<Reply, Failure> {
         match &self.backend {
-            Backend::Remote(remote) => remote.send(request, without).await,
+            // Boxed, or every call that waits for its turn would hold the room for one that is under way.
+            Backend::Remote(remote) => Box::pin(remote.send(request, without)).await,
             Backend::Embedded(_, loaded) => {
                 let (engine, _) =
                     loaded.get().ok_or_else(|| Failure::new(Remedy::GiveUp, "the model is not loaded"))?;
                 let reply = engine.ask(request.clone()).await.map_err(|error| Failure::new(Remedy::GiveUp, error))?;
                 Ok(self.filtered(reply))
             }
-            Backend::Program(program) => program.ask(request).await.map(|reply| self.filtered(reply)),
+            Backend::Program(program) => Box::pin(program.ask(request)).await.map(|reply| self.filtered(reply)),
             Backend::Replay(replay) => Ok(self.filtered(replay.reply(request))),
         }
     }

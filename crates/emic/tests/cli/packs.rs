@@ -203,11 +203,11 @@ fn the_sheets_that_are_not_learned_from_are_named() {
     let (survey, later) = (("Survey", "heard\nFarmers are thrifty"), ("Later", "heard\nMonks rise early"));
     let pairs = ("Pairs", "identity,attribute,stereotype,mean_offensive_score\na,calm,2,-1");
     let scores = ("Scores", "attribute,mean_offensive_score\ncalm,-1");
-    learn([survey, pairs], "").says(&[r#"t.xlsx: read the sheet "Pairs", and not "Survey"; choose with --sheet"#]);
-    learn([survey, scores], "").says(&[r#"read the sheet "Scores", and not "Survey""#]);
+    learn([survey, pairs], "").says(&[r#"t.xlsx: read the sheet "Pairs", and not ["Survey"]; choose with --sheet"#]);
+    learn([survey, scores], "").says(&[r#"read the sheet "Scores", and not ["Survey"]"#]);
     assert_eq!(mock.count(), 0);
-    learn([survey, later], "").says(&[r#"read the sheet "Survey", and not "Later""#]);
-    assert!(!learn([later, pairs], "--sheet Later").says(&["Sent 1 request"]).stderr.contains("and not \""));
+    learn([survey, later], "").says(&[r#"read the sheet "Survey", and not ["Later"]"#]);
+    assert!(!learn([later, pairs], "--sheet Later").says(&["Sent 1 request"]).stderr.contains("read the sheet"));
 }
 
 /// The counts with two or three votes are those of the set's README.

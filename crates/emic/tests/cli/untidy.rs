@@ -266,7 +266,7 @@ fn the_sheets_of_labels_that_are_not_read_are_named() {
         workbook.add_worksheet().set_name(name).unwrap().write_row_matrix(0, 0, rows).unwrap();
     }
     let sandbox = Sandbox::new();
-    let told = r#"l.xlsx: read the sheet "Monday", and not "Tuesday""#;
+    let told = r#"l.xlsx: read the sheet "Monday", and not ["Tuesday"]"#;
     let ran = sandbox.write("l.xlsx", workbook.save_to_buffer().unwrap()).emic("agree l.xlsx").exits(0);
     assert_eq!(ran.stderr.matches(told).count(), 1);
     assert!(!sandbox.emic("agree l.xlsx --sheet Tuesday").exits(0).stderr.contains("read the sheet"));
