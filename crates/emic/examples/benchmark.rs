@@ -80,9 +80,12 @@ impl Bench {
 
     fn measure_to_exit(&self, code: i32, folder: &str, program: &Path, words: &str) -> Option<Measure> {
         let before = self.mock.count();
-        let mut command = Command::new("/usr/bin/time");
+        // GNU time cuts its seconds off at hundredths, which is a tenth of a short run, so Bash gives those.
+        let timed = r#"TIMEFORMAT='%3R %3U %3S'; { time /usr/bin/time -q -f %M -o "$0" "$@" 2>&3; } 3>&2 2>"$0.seconds""#;
+        let mut command = Command::new("bash");
         command
-            .args(["-q", "-f", "%e %U %S %M", "-o"])
+            .env("LC_NUMERIC", "C")
+            .args(["-c", timed])
             .arg(self.path("time"))
             .arg(program)
             .args(words.split(' '))
@@ -94,11 +97,8 @@ impl Bench {
             return None;
         }
         assert_eq!(output.status.code(), Some(code), "{}", String::from_utf8_lossy(&output.stderr));
-        let figures: Vec<f64> = std::fs::read_to_string(self.path("time"))
-            .unwrap()
-            .split_whitespace()
-            .map(|f| f.parse().unwrap())
-            .collect();
+        let written = ["time.seconds", "time"].map(|name| std::fs::read_to_string(self.path(name)).unwrap()).concat();
+        let figures: Vec<f64> = written.split_whitespace().map(|f| f.parse().unwrap()).collect();
         Some(Measure {
             wall: figures[0],
             cpu: figures[1] + figures[2],
@@ -211,7 +211,7 @@ fn heading(title: &str) {
 fn show(name: &str, measure: Option<Measure>) {
     match measure {
         Some(Measure { wall, cpu, mebibytes, requests }) => {
-            println!("| {name} | {wall:.2} | {cpu:.2} | {mebibytes:.0} | {requests} |")
+            println!("| {name} | {wall:.2} | {cpu:.3} | {mebibytes:.0} | {requests} |")
         }
         None => println!("| {name} | not on the PATH | | | |"),
     }
