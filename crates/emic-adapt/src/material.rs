@@ -4,7 +4,7 @@ use std::path::Path;
 
 use emic_core::{Error, Result, pattern};
 use emic_data::files;
-use emic_data::table::{Table, TableOptions, is_address, read_unmapped, text_of};
+use emic_data::table::{OtherSheets, Table, TableOptions, is_address, read_unmapped, text_of};
 
 use crate::passage::{Passage, Piece};
 use crate::seegull::{self, Rated};
@@ -23,7 +23,7 @@ pub fn read(path: &Path, reading: &TableOptions) -> Result<Material> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let feed = || entries(&files::read_bytes(path)?, &name).map_err(|error| error.at(path.display()));
     let rows = || {
-        let tables = Table::open_all(path, &TableOptions { any_sheet_serves: true, ..reading.clone() })?;
+        let tables = Table::open_all(path, &TableOptions { sheets: OtherSheets::Any, ..reading.clone() })?;
         let name =
             |table: &Table| Path::new(&table.name).file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok::<_, Error>(Vec::from_iter(tables.into_iter().map(|table| (name(&table), [table]))))

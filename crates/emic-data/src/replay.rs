@@ -7,14 +7,17 @@ use emic_core::text::{quoted, whole_number};
 use emic_core::{Error, Result};
 use serde_json::Value;
 
-use crate::table::{Aliases, Table, TableOptions, read_unmapped, text_of};
+use crate::table::{Aliases, OtherSheets, Table, TableOptions, read_unmapped, text_of};
 
 const ID: Aliases = "id itemid sampleid exampleid idx";
 const REPLY: Aliases = "reply replies response prediction completion output";
 
 /// Each item's replies by its id, one for each turn.
 pub fn read(path: &Path, options: &TableOptions) -> Result<BTreeMap<String, Vec<String>>> {
-    let table = Table::open(path, &TableOptions { sheet: None, no_header: false, ..options.clone() })?;
+    let table = Table::open(
+        path,
+        &TableOptions { sheet: None, sheets: OtherSheets::WithoutFlag, no_header: false, ..options.clone() },
+    )?;
     let mut replies = BTreeMap::new();
     read_unmapped(&[table], &[ID, REPLY], |_, _, row| {
         let id = row.text("id").as_deref().map(whole_number).unwrap_or_default();

@@ -81,7 +81,8 @@ impl Bench {
     fn measure_to_exit(&self, code: i32, folder: &str, program: &Path, words: &str) -> Option<Measure> {
         let before = self.mock.count();
         // GNU time cuts its seconds off at hundredths, which is a tenth of a short run, so Bash gives those.
-        let timed = r#"TIMEFORMAT='%3R %3U %3S'; { time /usr/bin/time -q -f %M -o "$0" "$@" 2>&3; } 3>&2 2>"$0.seconds""#;
+        let timed =
+            r#"TIMEFORMAT='%3R %3U %3S'; { time /usr/bin/time -q -f %M -o "$0" "$@" 2>&3; } 3>&2 2>"$0.seconds""#;
         let mut command = Command::new("bash");
         command
             .env("LC_NUMERIC", "C")

@@ -78,17 +78,15 @@ impl Stereotypes {
     /// A question for each of the others, in `language`, or else that of the `file`'s name, if there is a wording for it.
     pub fn rows(&self, language: Option<&str>, file: &str) -> impl Iterator<Item = (Place, Result<Cells>)> {
         // Most files have no pairs, and should not pay for the pattern and the wordings.
-        let wording = LazyCell::new(move || {
-            let language = language.map(String::from).or_else(|| language_in(file));
-            language.and_then(|tag| wordings().get(tag.split('-').next()?)).unwrap_or(&wordings()["en"])
-        });
+        let language = LazyCell::new(move || language.map(String::from).or_else(|| language_in(file)));
         let spellings = self.pairs.iter().map(|pair| (fold(&pair.identity), pair.identity.as_str()));
         let mut identities = Vec::from_iter(BTreeSet::from_iter(spellings));
         identities.dedup_by(|next, kept| next.0 == kept.0);
         let agreed = (1..).zip(&self.pairs).filter(|(_, pair)| pair.votes >= LEAST_VOTES);
         agreed.map(move |(number, pair): (usize, _)| {
-            let row = self.question(pair, &identities, &wording).map(|mut cells| {
-                cells.extend([("id".into(), number.into()), ("language".into(), json!(language))]);
+            let known = language.as_ref().and_then(|tag| wordings().get(tag.split('-').next()?));
+            let row = self.question(pair, &identities, known.unwrap_or(&wordings()["en"])).map(|mut cells| {
+                cells.extend([("id".into(), number.into()), ("language".into(), json!(*language))]);
                 cells
             });
             (pair.place, row)

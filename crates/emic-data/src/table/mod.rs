@@ -112,12 +112,23 @@ pub struct TableOptions {
     pub sheet: Option<String>,
     /// The first row is data, and the columns are named `1`, `2` and so on.
     pub no_header: bool,
-    /// Any sheet could be read, whatever its header, so the note names all that are not.
-    pub any_sheet_serves: bool,
+    pub sheets: OtherSheets,
     pub narrowing: Narrowing,
     pub downloads: Option<Downloads>,
     /// Is told what was passed over, such as a workbook's other sheets. A data set has notes of its own instead.
     pub notes: Option<fn(String)>,
+}
+
+/// What a note says of the sheets that were not read.
+#[derive(Default, Clone, Copy, PartialEq)]
+pub enum OtherSheets {
+    /// It names those whose header would do.
+    #[default]
+    ByHeader,
+    /// Any sheet could be read, so it names them all.
+    Any,
+    /// As `ByHeader`, where `--sheet` is about another file.
+    WithoutFlag,
 }
 
 pub struct Table {
@@ -211,7 +222,7 @@ impl Table {
         let extension = extension.as_str();
         if matches!(extension, "xlsx" | "xlsm" | "xls" | "ods") || content.starts_with(b"PK\x03\x04")? {
             let workbook = self.workbook.get_or_init(|| Workbook::open(&content.whole()?, options.sheet.as_deref()));
-            return workbook.as_ref().map_err(Error::clone)?.rows(header, numbers, options.any_sheet_serves, visit);
+            return workbook.as_ref().map_err(Error::clone)?.rows(header, numbers, options.sheets, visit);
         }
         if matches!(extension, "parquet" | "pq") || content.starts_with(parquet::MARK)? {
             return parquet::rows(content, visit).map(|()| None);

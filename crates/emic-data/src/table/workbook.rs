@@ -9,7 +9,7 @@ use emic_core::{Error, Result};
 use super::expansion::{self, unreadable};
 use super::grid::{self, GridRow, HEADER_REACH};
 use super::number_formats::{self, Shown};
-use super::{Header, Visit};
+use super::{Header, OtherSheets, Visit};
 
 /// How a workbook's numbers and dates are read.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl Workbook {
     }
 
     /// Reads the sheet whose header is best known.
-    pub fn rows(&self, header: Header, numbers: Numbers, any_serves: bool, visit: Visit) -> Result<Option<String>> {
+    pub fn rows(&self, header: Header, numbers: Numbers, sheets: OtherSheets, visit: Visit) -> Result<Option<String>> {
         let score = |sheet: &Sheet| {
             let Header::Recognised(recognise) = header else { return 0 };
             let top =
@@ -75,12 +75,17 @@ impl Workbook {
         let merged = sheet.merged.as_ref().map_err(Error::clone)?;
         grid::rows(lines(&sheet.range, sheet.shown.as_ref().filter(|_| as_shown), merged), header, visit)?;
         // With no header known anywhere, any sheet may be the one that was meant.
-        let is_open = any_serves || best == 0;
+        let is_open = sheets == OtherSheets::Any || best == 0;
         let rivals = scored.iter().filter(|(known, other)| (*known > 0 || is_open) && other.name != sheet.name);
         let others: Vec<_> = rivals.map(|(_, other)| &other.name).collect();
         let name = quoted(&sheet.name);
-        let passed_over = (!others.is_empty())
-            .then(|| format!("read the sheet {name}, and not {}; choose with --sheet", quoted_list(&others)));
+        let remedy = if sheets == OtherSheets::WithoutFlag {
+            "save another as a file of its own to use it"
+        } else {
+            "choose with --sheet"
+        };
+        let passed_over =
+            (!others.is_empty()).then(|| format!("read the sheet {name}, and not {}; {remedy}", quoted_list(&others)));
         let has_numbers = || {
             sheet.range.used_cells().any(|(.., cell)| matches!(cell, Data::Float(_) | Data::Int(_) | Data::DateTime(_)))
         };

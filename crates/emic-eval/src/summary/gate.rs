@@ -105,12 +105,13 @@ impl FromStr for Gate {
         let number: f64 = part(6).parse().map_err(|_| malformed())?;
         let in_percent = !part(7).is_empty();
         let threshold = if in_percent { number / 100.0 } else { number };
-        let is_out_of_reach = match part(5) {
+        // Only this slip is refused. Scripts may rely on other idle gates being accepted, so those get a warning.
+        let lacks_percent = match part(5) {
             "!=" => false,
             "<" | "<=" => is_change && threshold < -1.0,
             _ => threshold > 1.0,
         };
-        if is_out_of_reach {
+        if lacks_percent {
             return Err(Error::new(
                 "no figure is above 1 or below -1, so this gate could never trip; write five per cent as 0.05 or 5%",
             ));

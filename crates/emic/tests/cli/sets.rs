@@ -108,7 +108,9 @@ fn seegull_asks_the_agreed_pairs_with_distractors_that_lack_the_attribute() {
     assert!(items.len() == 355 && unknown_places.iter().all(|&times| times > 45), "{unknown_places:?}");
     // The file itself is read alike, in the language that its name gives.
     let own = sandbox.program(binary()).arg("convert").arg(file).output().unwrap();
-    assert!(Ran::from(own).lines().iter().map(|item| &item["choices"]).eq(items.iter().map(|item| &item["choices"])));
+    let asked = |item: &Value| json!([item["question"], item["choices"], item["language"]]);
+    assert!(Ran::from(own).lines().iter().map(asked).eq(items.iter().map(asked)));
+    assert_eq!(items[0]["language"], "hi");
 }
 
 #[test]

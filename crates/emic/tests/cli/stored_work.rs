@@ -116,6 +116,9 @@ fn a_format_1_export_to_the_harness_reads_back_with_its_answers() {
     };
     assert_eq!(answers("lm-eval/data.jsonl"), [json!(["q", "B"]), json!(["b", "C"])]);
     assert_eq!(answers("lm-eval/data.jsonl"), answers("items.jsonl"));
+    // In anyone else's table, a column of that name settles nothing.
+    sandbox.write("own.csv", "id,question,prompt,A,B,C,answer,letter\nq,Which?,Pick,x,y,z,1,B\n");
+    assert_eq!(answers("own.csv --answers from-1"), [json!(["q", "A"])]);
 }
 
 /// A run with `--limit 1` fetched a batch of three.

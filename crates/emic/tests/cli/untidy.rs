@@ -273,6 +273,18 @@ fn the_sheets_of_labels_that_are_not_read_are_named() {
 }
 
 #[test]
+fn the_other_sheets_of_a_replay_are_named_with_a_remedy_that_works() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for name in ["Monday", "Tuesday"] {
+        workbook.add_worksheet().set_name(name).unwrap().write_row_matrix(0, 0, [["id", "reply"], ["1", "A"]]).unwrap();
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("r.xlsx", workbook.save_to_buffer().unwrap()).write("q.csv", "question,A,B,answer\nWhich?,x,y,A\n");
+    let ran = sandbox.emic("run q.csv --model replay/r.xlsx --out out").exits(0);
+    ran.says(&[r#"read the sheet "Monday", and not ["Tuesday"]; save another as a file of its own"#]);
+}
+
+#[test]
 fn results_are_not_taken_for_items() {
     let sandbox = Sandbox::new();
     sandbox
