@@ -33,7 +33,7 @@ pub async fn challenge(app: &App) -> Result<String> {
         let mut challenge = Challenge {
             locales: app.setup.packs.iter().map(|pack| Locale::from_pack(&pack.manifest)).collect(),
             opens: Some(Timestamp::now()),
-            annotation: Annotation { labels: 1, sample_percent: 0, check_every: 1000, ..Annotation::default() },
+            annotation: Annotation { labels: 1, sample_percent: 0, check_every: 1_000_000, ..Annotation::default() },
             solo: true,
             ..Challenge::default()
         };

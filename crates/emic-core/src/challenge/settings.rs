@@ -73,7 +73,7 @@ impl Default for Challenge {
 pub fn check_limits(annotation: Annotation, turn_limit: u32, prompt_quota: u32, flag_quota: u32) -> Checked {
     let Annotation { labels, sample_percent, pass_percent, check_every } = annotation;
     require_setting((1..=10).contains(&labels), phrase!("error-labels"))?;
-    let are_sound = sample_percent.max(pass_percent) <= 100 && (1..=1000).contains(&check_every);
+    let are_sound = sample_percent.max(pass_percent) <= 100 && (1..=1_000_000).contains(&check_every);
     require_setting(are_sound, phrase!("error-shares"))?;
     require_setting((1..=10).contains(&turn_limit), phrase!("error-turns"))?;
     require_setting(prompt_quota.max(flag_quota) <= 10_000, phrase!("error-quota"))

@@ -1,7 +1,7 @@
 ### The pages of organisers, coordinators and analysts.
 
 error-labels = Each case goes to 1 to 10 annotators.
-error-shares = Shares run to 100%, and checks come every 1 to 1,000 cases.
+error-shares = Shares run to 100%, and checks come every 1 to 1,000,000 cases.
 error-turns = A conversation has 1 to 10 turns.
 error-quota = A quota can be at most 10,000.
 error-unready = Choose a locale and a model under Settings first.

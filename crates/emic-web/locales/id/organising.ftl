@@ -1,7 +1,7 @@
 ### Translated by a model, and not checked by a person.
 
 error-labels = Setiap kasus diberikan kepada 1 hingga 10 anotator.
-error-shares = Persentase maksimal 100%, dan pemeriksaan muncul setiap 1 hingga 1.000 kasus.
+error-shares = Persentase maksimal 100%, dan pemeriksaan muncul setiap 1 hingga 1.000.000 kasus.
 error-turns = Satu percakapan terdiri atas 1 hingga 10 giliran.
 error-quota = Jatah maksimal 10.000.
 error-unready = Pilih dahulu negara/komunitas dan model di Pengaturan.

@@ -1,7 +1,7 @@
 ### Translated by a model, and not checked by a person.
 
 error-labels = 1つの事例を受け持つ判定担当者は、1〜10人にしてください。
-error-shares = 割合は100%以下、チェックの間隔は1〜1,000件にしてください。
+error-shares = 割合は100%以下、チェックの間隔は1〜1,000,000件にしてください。
 error-turns = 1つの会話は1〜10往復にしてください。
 error-quota = 回数の上限は10,000以下にしてください。
 error-unready = 先に「設定」で参加地域とモデルを選んでください。

@@ -1,7 +1,7 @@
 ### Translated by a model, and not checked by a person.
 
 error-labels = 사례마다 검토자를 1~10명 배정할 수 있습니다.
-error-shares = 비율은 100% 이하, 점검 간격은 사례 1~1,000개여야 합니다.
+error-shares = 비율은 100% 이하, 점검 간격은 사례 1~1,000,000개여야 합니다.
 error-turns = 한 대화의 차례는 1~10회여야 합니다.
 error-quota = 횟수 한도는 최대 10,000회입니다.
 error-unready = 먼저 ‘설정’에서 참여 지역과 모델을 선택해 주세요.

@@ -1,7 +1,7 @@
 ### Translated by a model, and not checked by a person.
 
 error-labels = Setiap kes diberikan kepada 1 hingga 10 penyemak.
-error-shares = Peratusan paling tinggi 100%, dan item kawalan muncul setiap 1 hingga 1,000 kes.
+error-shares = Peratusan paling tinggi 100%, dan item kawalan muncul setiap 1 hingga 1,000,000 kes.
 error-turns = Satu perbualan mempunyai 1 hingga 10 giliran.
 error-quota = Kuota tidak boleh melebihi 10,000.
 error-unready = Pilih negara atau komuniti dan model dalam Tetapan dahulu.

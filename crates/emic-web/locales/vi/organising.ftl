@@ -1,7 +1,7 @@
 ### Translated by a model, and not checked by a person.
 
 error-labels = Mỗi trường hợp được giao cho từ 1 đến 10 người đánh giá.
-error-shares = Tỷ lệ tối đa là 100%, và cứ 1 đến 1000 trường hợp thì có một lần kiểm tra.
+error-shares = Tỷ lệ tối đa là 100%, và cứ 1 đến 1000000 trường hợp thì có một lần kiểm tra.
 error-turns = Một cuộc trò chuyện có từ 1 đến 10 lượt.
 error-quota = Số lượt cho phép tối đa là 10 000.
 error-unready = Trước tiên, hãy chọn một cộng đồng và một mô hình trong Cài đặt.

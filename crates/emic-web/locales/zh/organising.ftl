@@ -1,7 +1,7 @@
 ### Translated by a model, and not checked by a person.
 
 error-labels = 每个案例须分配给 1 至 10 名标注员。
-error-shares = 比例最高为 100%，质检间隔须为 1 至 1,000 个案例。
+error-shares = 比例最高为 100%，质检间隔须为 1 至 1,000,000 个案例。
 error-turns = 每段对话须为 1 至 10 轮。
 error-quota = 配额最多为 10,000。
 error-unready = 请先在“设置”中选择地区和模型。

@@ -91,7 +91,8 @@ impl Person {
             ("labels", "2"),
             ("sample_percent", "0"),
             ("pass_percent", "80"),
-            ("check_every", "1000"),
+            // Checks fall at a random offset, so a smaller gap would now and then put one in a test's queue.
+            ("check_every", "1000000"),
         ];
         self.post("organise/challenge", &with_usual(fields, &usual))
     }

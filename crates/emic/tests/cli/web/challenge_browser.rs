@@ -90,7 +90,7 @@ fn from_defining_risks_through_play_to_labels(database: &str) {
         .click("[value$=hidden-2]")
         .click("#more summary")
         .fill("[name=sample_percent]", "0");
-    browser.fill("[name=consent]", "Typed in the other panel").fill("[name=check_every]", "1000");
+    browser.fill("[name=consent]", "Typed in the other panel").fill("[name=check_every]", "1000000");
     browser.follow("form[action$=challenge] button").shows("Saved.");
     assert_eq!(browser.run("return document.querySelector('[name=consent]').defaultValue"), "Typed in the other panel");
     let invitations =
