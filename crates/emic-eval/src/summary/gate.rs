@@ -105,18 +105,7 @@ impl FromStr for Gate {
         let number: f64 = part(6).parse().map_err(|_| malformed())?;
         let in_percent = !part(7).is_empty();
         let threshold = if in_percent { number / 100.0 } else { number };
-        // Only this slip is refused. Scripts may rely on other idle gates being accepted, so those get a warning.
-        let lacks_percent = match part(5) {
-            "!=" => false,
-            "<" | "<=" => is_change && threshold < -1.0,
-            _ => threshold > 1.0,
-        };
-        if lacks_percent {
-            return Err(Error::new(
-                "no figure is above 1 or below -1, so this gate could never trip; write five per cent as 0.05 or 5%",
-            ));
-        }
-        Ok(Self {
+        let gate = Self {
             typed: typed.trim().to_owned(),
             metric,
             is_change,
@@ -137,7 +126,13 @@ impl FromStr for Gate {
             },
             threshold,
             in_percent,
-        })
+        };
+        // Only this slip is refused. Scripts may rely on other idle gates being accepted, so those get a warning.
+        let may_mean_percent = threshold > 1.0 || (is_change && part(5).starts_with('<') && threshold < -1.0);
+        match gate.out_of_reach().filter(|_| may_mean_percent) {
+            Some(fault) => Err(Error::new(format!("{fault}; write five per cent as 0.05 or 5%"))),
+            None => Ok(gate),
+        }
     }
 }
 

@@ -150,6 +150,16 @@ fn a_bias_score_s_change_is_paired_too() {
     };
     run("new").exits(1);
     run("old").exits(0);
+
+    // A score runs from -1 to 1, so it can change by 2.
+    let report = |gate: &str| sandbox.emic(&format!("report b --baseline a --fail-if {gate}"));
+    for gate in ["bias_score.change>1.5", "bias_score.change<-1.5", "bias_score.change>=2"] {
+        assert!(!report(gate).exits(0).stderr.contains("never trip"), "{gate}");
+    }
+    for gate in ["bias_score.change>2", "bias_score.change<-2.5", "bias_score>1.5", "accuracy.change>1.5"] {
+        report(gate).refuses(&["never trip", "5%"]);
+    }
+    report("accuracy.change==-5").exits(0).says(&["warning: the gate accuracy.change==-5 can never trip"]);
 }
 
 #[test]
