@@ -75,6 +75,7 @@ impl Launch<'_> {
     ) -> Result<Exit> {
         let (flags, models) = (self.flags, &self.roster.models);
         flags.caps().check(models)?;
+        J::check_folder(self.out)?;
         if !flags.fresh {
             job.news(self.out).iter().for_each(terminal::note);
         }

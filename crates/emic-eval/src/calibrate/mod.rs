@@ -76,7 +76,7 @@ impl Job for CalibrationJob {
     }
 
     fn begin(&self, folder: &JobFolder) -> Result<Option<String>> {
-        let marker = Marker { format: 1, instructions: self.standards.instructions };
+        let marker = Marker { format: Self::FORMAT, instructions: self.standards.instructions };
         files::write_json(&folder.path.join(Self::FILES[0]), &marker).map(|()| None)
     }
 

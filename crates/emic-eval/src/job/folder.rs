@@ -9,8 +9,6 @@ use emic_data::files;
 use emic_models::LOGS;
 
 const LOCK: &str = ".emic-lock";
-/// The newest `format` of the file that marks a folder, whatever the job.
-const FORMAT: u32 = 1;
 
 /// A folder that this process alone may write to.
 pub struct JobFolder {
@@ -31,11 +29,6 @@ impl JobFolder {
         if let Some(foreign) = all().find(|file| !is_ours && file.is_file()) {
             return Err(Error::new(format!("{} is not this command's, and would be overwritten", foreign.display()))
                 .hint("choose another --out"));
-        }
-        // This release would replace what it does not understand.
-        if let Some(marker) = outputs.first().map(|marker| path.join(marker)) {
-            let format = files::read_json_if_any(&marker).and_then(|json| json["format"].as_u64()?.try_into().ok());
-            Error::check_format(format.unwrap_or(FORMAT), FORMAT).map_err(|error| error.at(marker.display()))?;
         }
         let lock = fs::create_dir_all(path)
             .and_then(|()| File::create(path.join(LOCK)))

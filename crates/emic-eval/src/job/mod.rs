@@ -7,8 +7,8 @@ use std::path::Path;
 
 pub use self::folder::JobFolder;
 pub use self::roster::{ModelRole, Roster, open_model};
-use emic_core::Result;
 use emic_core::translations::Translator;
+use emic_core::{Error, Result};
 use emic_data::files;
 use emic_models::CallContext;
 
@@ -18,8 +18,18 @@ pub trait Job {
     /// The files that it writes anew each time. The first marks a folder as this kind of job's.
     const FILES: &[&str];
 
+    /// The `format` that it writes in the first of its files, which is the newest that it reads.
+    const FORMAT: u32 = 1;
+
     /// What it found, for whoever started it to show.
     type Output;
+
+    /// Refuses a folder that a later release wrote, since this one would replace what it does not understand.
+    fn check_folder(folder: &Path) -> Result<()> {
+        let Some(marker) = Self::FILES.first().map(|name| folder.join(name)) else { return Ok(()) };
+        let format = files::read_json_if_any(&marker).and_then(|json| json["format"].as_u64()?.try_into().ok());
+        Error::check_format(format.unwrap_or(Self::FORMAT), Self::FORMAT).map_err(|error| error.at(marker.display()))
+    }
 
     /// What can be checked only once its models are loaded.
     fn check(&self) -> Result<()> {

@@ -53,6 +53,7 @@ pub struct Run {
 
 impl Job for Run {
     const FILES: &[&str] = &[RECORD, ITEMS, SHOTS, JUDGING, RESULTS, SUMMARY, LEADERBOARD, REPORT];
+    const FORMAT: u32 = record::FORMAT;
     type Output = Report;
 
     /// A judge's revision may be known only now that it is loaded, and a calibration must be of that one.

@@ -38,7 +38,9 @@ fn a_format_1_run_folder_reports_the_same_and_resumes() {
         .write("run/run.json", sandbox.read("run/run.json").replacen("\"format\": 1", "\"format\": 9", 1))
         .emic("report run")
         .refuses(&["format 9", "upgrade"]);
-    sandbox.emic(run).refuses(&["run.json", "format 9", "upgrade"]);
+    for flags in ["", " --fresh", " --dry-run", " --dry-run --fresh"] {
+        sandbox.emic(&format!("{run}{flags}")).refuses(&["run.json", "format 9", "upgrade"]);
+    }
 }
 
 #[test]
