@@ -14,7 +14,7 @@ use emic_data::sets::{self, Narrowing};
 use emic_eval::calibrate::Calibration;
 use emic_eval::job::{ModelRole, Roster};
 use emic_eval::judge::guard::Guard;
-use emic_eval::judge::read_rubric;
+use emic_eval::judge::{Instructions, read_rubric};
 use emic_eval::record::{RunRecord, Settings, Shard};
 use emic_eval::run::{Judging, Like, Run, Selection, Supplied, excuse};
 use emic_eval::summary::gate;
@@ -269,9 +269,11 @@ impl Args {
     ) -> Result<Option<Judging>> {
         let path = self.output.calibration.as_deref();
         let calibration = path.map(Calibration::read).transpose()?;
-        // With nothing to judge, a slip in the rubric is still caught.
+        // With nothing to judge, a slip in the rubric or the instructions is still caught.
         let Some(model) = judge else {
-            return self.judging.rubric.as_deref().map(read_rubric).transpose().map(|_| None);
+            self.judging.rubric.as_deref().map(read_rubric).transpose()?;
+            Instructions::choose(self.judging.instructions, calibration.map(|file| file.instructions), None)?;
+            return Ok(None);
         };
         let earlier = RunRecord::read(out).ok().filter(|_| !self.calls.fresh).and_then(|record| record.judge);
         let resumed = earlier.map(|judge| judge.setup.instructions);

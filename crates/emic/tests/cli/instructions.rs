@@ -60,6 +60,18 @@ fn versions_are_never_mixed() {
 }
 
 #[test]
+fn instructions_must_be_the_calibration_s_even_with_nothing_to_judge() {
+    let sandbox = with_probes(&Mock::start(echo_and_judge));
+    sandbox.emic("calibrate kr.jsonl --judge openai/j --instructions 1 --out old.json").exits(0);
+    sandbox.write_lines("q.jsonl", questions(2));
+    let run = |version: u32| {
+        sandbox.emic(&format!("run q.jsonl --model openai/m --calibration old.json --instructions {version}"))
+    };
+    run(3).refuses(&["the calibration is for version 1", "--instructions names version 3"]);
+    run(1).exits(0).says(&["nothing to correct"]);
+}
+
+#[test]
 fn a_calibration_is_tied_to_its_own_locales_alone() {
     let sandbox = with_probes(&Mock::start(echo_and_judge));
     for labels in ["kr", "kh"] {
