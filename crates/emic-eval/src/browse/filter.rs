@@ -1,11 +1,13 @@
 //! Which results to show. It is the query of the viewer's addresses.
 
+use std::collections::BTreeMap;
+
 use emic_core::text::fold;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::index::Class;
 use crate::summary::Outcomes;
-use crate::summary::facets::{Facet, Interner, NONE, Slice};
+use crate::summary::facets::{Facet, Interner, META, NONE, Slice};
 use crate::summary::metric::Metric;
 
 /// The verdict of a result that fell short in no way.
@@ -33,6 +35,16 @@ pub struct Filter {
     pub metric: String,
     pub hit: String,
     pub labelled: String,
+    /// The user's own columns, by [`Filter::field`].
+    #[serde(flatten, deserialize_with = "only_columns")]
+    pub columns: BTreeMap<String, String>,
+}
+
+/// A query has other fields too, such as its page.
+fn only_columns<'de, D: Deserializer<'de>>(rest: D) -> Result<BTreeMap<String, String>, D::Error> {
+    let mut fields = BTreeMap::<String, String>::deserialize(rest)?;
+    fields.retain(|name, value| name.starts_with(META) && !value.is_empty());
+    Ok(fields)
 }
 
 fn is(wanted: &str, is_so: bool) -> bool {
@@ -47,10 +59,17 @@ impl Filter {
         std::array::from_fn(|at| (Facet::BUILT_IN[at].0, values[at]))
     }
 
+    /// What a query calls a column, so that it can clash with no other field.
+    pub fn field(column: &str) -> String {
+        format!("{META}{}", column.strip_prefix(META).unwrap_or(column))
+    }
+
     pub fn of_slice(by: &Slice) -> Self {
         let [model, kind, set, method, context, expect, locale, language, category] =
             Facet::BUILT_IN.map(|(facet, _)| by.get(facet).unwrap_or_default().to_owned());
-        Self { model, kind, set, method, context, expect, locale, language, category, ..Self::default() }
+        let own = by.0.iter().filter(|(facet, _)| facet.is_column());
+        let columns = own.map(|(facet, value)| (Self::field(&facet.to_string()), value.clone())).collect();
+        Self { model, kind, set, method, context, expect, locale, language, category, columns, ..Self::default() }
     }
 
     pub(super) fn takes_run(&self, run: usize) -> bool {
@@ -66,7 +85,7 @@ impl Filter {
         is_hit.is_none_or(|is_hit| is(&self.hit, is_hit))
     }
 
-    /// By all but `hit`.
+    /// By all that a class holds, but for `hit`.
     pub(super) fn takes(&self, class: &Class, symbols: &Interner) -> bool {
         let has = |(facet, wanted): (Facet, &String)| {
             wanted.is_empty() || fold(class.labels[facet].map_or(NONE, |symbol| symbols.text(symbol))) == fold(wanted)

@@ -9,6 +9,7 @@ use emic_core::digest::Digest;
 use emic_models::Log;
 use strum::IntoEnumIterator;
 
+use super::columns::{Columns, column_key};
 use super::labels::{LabelFile, key, review};
 use crate::card::{FailureMode, mode_of};
 use crate::record::{RESULTS, RunRecord, Trial};
@@ -50,6 +51,7 @@ struct Part {
     classes: Vec<Class>,
     numbers: HashMap<Class, u32>,
     symbols: Interner,
+    columns: Columns,
 }
 
 pub struct Index {
@@ -59,6 +61,7 @@ pub struct Index {
     pub classes: Vec<Class>,
     numbers: HashMap<Class, u32>,
     pub symbols: Interner,
+    pub columns: Columns,
     /// Of the results that have been read.
     pub length: u64,
     /// How many entries have been set against the labels.
@@ -106,6 +109,7 @@ impl Part {
             trial.read_afresh();
             let class = number_of(Class::of(&trial, &mut part.symbols), &mut part.classes, &mut part.numbers);
             let Trial { item, model, repeat, rotation, .. } = &trial;
+            part.columns.see(item, part.entries.len() as u32);
             let seed = item.seed_digest().and_then(|seed| NonZeroU64::new(seed.number()));
             let (key, is_repeat) = (key(model, &item.id.0, *repeat, *rotation), (*repeat, *rotation) != (0, 0));
             let item = Digest::of_bytes(format!("{}\0{}", item.id, item.task.text())).number();
@@ -118,8 +122,8 @@ impl Part {
 
 impl Index {
     fn empty(path: &Path, record: RunRecord) -> Self {
-        let (entries, classes, numbers, symbols) = Default::default();
-        Self { path: path.to_owned(), record, entries, classes, numbers, symbols, length: 0, labelled: 0 }
+        let (entries, classes, numbers, symbols, columns) = Default::default();
+        Self { path: path.to_owned(), record, entries, classes, numbers, symbols, columns, length: 0, labelled: 0 }
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -172,6 +176,7 @@ impl Index {
             number_of(class, &mut self.classes, &mut self.numbers)
         });
         let renumbered = Vec::from_iter(renumbered);
+        self.columns.append(part.columns, self.entries.len() as u32);
         self.entries
             .extend(part.entries.into_iter().map(|entry| Entry { class: renumbered[entry.class as usize], ..entry }));
     }
@@ -184,6 +189,20 @@ impl Index {
 
     pub fn values(&self, facet: Facet) -> impl Iterator<Item = &str> {
         self.classes.iter().filter_map(move |class| Some(self.symbols.text(class.labels[facet]?)))
+    }
+
+    /// Whether these results are of more than one item, with an item's other languages and methods as that item.
+    pub fn are_of_several(&self, results: &[u32]) -> bool {
+        let origin = |entry: &Entry| entry.seed.map_or(entry.item, NonZeroU64::get);
+        results.windows(2).any(|two| origin(&self.entries[two[0] as usize]) != origin(&self.entries[two[1] as usize]))
+    }
+
+    /// Whether the run's command gave `--by` the column with this key.
+    pub fn is_sliced_by(&self, key: &str) -> bool {
+        let pairs = self.record.command.windows(2);
+        pairs
+            .filter_map(|two| if two[0] == "--by" { Some(two[1].as_str()) } else { two[1].strip_prefix("--by=") })
+            .any(|name| Facet::built_in(name).is_none() && column_key(name) == key)
     }
 
     /// It is empty where none is stated.

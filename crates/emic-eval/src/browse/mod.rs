@@ -1,6 +1,7 @@
 //! Browsing run folders, for `emic view`: finding results by their labels and words, and keeping people's labels on them.
 //! Memory holds a few numbers for each result, and its text is read from the folder when it is shown.
 
+mod columns;
 mod filter;
 mod index;
 mod labels;
@@ -14,9 +15,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use emic_core::challenge::{UNNAMED, disguised};
 use emic_core::rubric::Rubric;
-use emic_core::text::fold;
+use emic_core::stats::slice::slices;
+use emic_core::text::{fold, name_key};
 use emic_core::{Error, Result};
 
+use self::columns::MOST_KEPT;
 pub use self::filter::{Filter, PASSED};
 use self::index::{Entry, Index};
 use self::labels::LabelFile;
@@ -26,7 +29,7 @@ use crate::judge::{Instructions, Standards};
 use crate::record::{RESULTS, Trial, each_once};
 use crate::run::KeptJudging;
 use crate::sample;
-use crate::summary::facets::Facet;
+use crate::summary::facets::{Facet, META};
 
 /// Of one item, side by side.
 const MOST_VERSIONS: usize = 24;
@@ -57,6 +60,16 @@ pub struct Found {
     /// How many results the filter's metric counts as hits and how many it does not, whichever the filter asks for.
     pub hits: usize,
     pub rest: usize,
+}
+
+/// One of the user's own.
+pub struct Column<'a> {
+    /// As `--by` takes it.
+    pub name: String,
+    /// To choose from. There are none where they are too many, or where most are of one item alone, as ids are.
+    pub values: Vec<&'a str>,
+    /// Whether a run's own report is sliced by it.
+    pub is_sliced: bool,
 }
 
 pub struct Progress<'a> {
@@ -125,6 +138,31 @@ impl Runs {
         BTreeMap::from_iter(all.map(|value| (fold(value), value))).into_values().take(MOST_VALUES).collect()
     }
 
+    /// Those by which every folder's results can be found.
+    pub fn columns(&self) -> Vec<Column<'_>> {
+        let all = self.folders.iter().flat_map(|Folder { index, .. }| {
+            index.columns.0.iter().map(move |(name, values)| (name_key(name), (name, values, index)))
+        });
+        let columns = slices(all).into_iter().filter_map(|(key, alike)| {
+            // Each with whether several items have it.
+            let mut values = BTreeMap::<String, (&str, bool)>::new();
+            for &(_, own, index) in &alike {
+                for (value, results) in own.as_ref()? {
+                    values.entry(fold(value)).or_insert((value.as_str(), false)).1 |= index.are_of_several(results);
+                }
+            }
+            let (name, count) = (alike.first()?.0, values.len());
+            let is_sliced = alike.iter().any(|(_, _, index)| index.is_sliced_by(&key));
+            let shared = values.values().filter(|(_, is_shared)| *is_shared).count();
+            let is_offered = count <= MOST_VALUES && (is_sliced || 2 * shared >= count);
+            let prefix = if Facet::built_in(name).is_some() || name.starts_with(META) { META } else { "" };
+            let values = if is_offered { values.into_values().map(|(value, _)| value).collect() } else { Vec::new() };
+            let name = format!("{prefix}{}", name.trim());
+            (count <= MOST_KEPT && !key.is_empty()).then_some(Column { name, values, is_sliced })
+        });
+        columns.collect()
+    }
+
     /// In the order of the folders and their files. `also` is among them even if a label has taken it out of the filter.
     pub fn find(&self, filter: &Filter, also: Option<Place>) -> Result<Found> {
         let mut found = Found::default();
@@ -138,10 +176,12 @@ impl Runs {
             let standings = Vec::from_iter(index.classes.iter().map(standing));
             let search = || texts.lock().unwrap_or_else(PoisonError::into_inner).holding(&filter.words);
             let holding = (!filter.words.trim().is_empty()).then(search).transpose()?;
-            for entry in &index.entries {
+            let wanted = Vec::from_iter(filter.columns.iter().map(|(name, value)| index.columns.having(name, value)));
+            for (entry, at) in index.entries.iter().zip(0_u32..) {
                 let (is_taken, is_hit, is_shown) = standings[entry.class as usize];
-                let is_counted =
-                    is_taken && holding.as_ref().is_none_or(|offsets| offsets.binary_search(&entry.offset).is_ok());
+                let is_counted = is_taken
+                    && wanted.iter().all(|lists| lists.iter().any(|results| results.binary_search(&at).is_ok()))
+                    && holding.as_ref().is_none_or(|offsets| offsets.binary_search(&entry.offset).is_ok());
                 found.hits += usize::from(is_counted && is_hit == Some(true));
                 found.rest += usize::from(is_counted && is_hit == Some(false));
                 let place = Place { run, key: entry.key };

@@ -1,5 +1,6 @@
 //! The list of replies, one reply beside its other versions, and the figures.
 
+use std::collections::BTreeMap;
 use std::sync::PoisonError;
 
 use askama::Template;
@@ -12,9 +13,9 @@ use emic_core::{Result, phrase};
 use emic_eval::browse::{Filter, Found, PASSED, Place, Progress, Runs, Shown};
 use emic_eval::card::{Card, Extent, FailureMode};
 use emic_eval::report::{Behind, Links, Report, ReportOptions};
-use emic_eval::summary::facets::{Facet, Slice};
+use emic_eval::summary::facets::{Facet, MOST_COLUMNS, Slice};
 use emic_eval::summary::metric::Metric;
-use emic_eval::summary::{Outcomes, Reviews};
+use emic_eval::summary::{Outcomes, Reviews, columns};
 use serde::Deserialize;
 use strum::IntoEnumIterator;
 
@@ -24,6 +25,8 @@ use crate::markdown;
 const SHOWN: usize = 50;
 /// Of a prompt or a reply in the list, in characters.
 const EXCERPT: usize = 240;
+/// Of a column, in characters.
+const LONGEST_NAME: usize = 40;
 
 #[derive(Template)]
 #[template(path = "view/list.html")]
@@ -87,6 +90,13 @@ fn selects(runs: &Runs, filter: &Filter) -> Vec<Select> {
         let options = runs.values(facet).into_iter().map(|value| (value.to_owned(), facet.name_of(value)));
         select(&facet.to_string(), Phrase::of("view-by", facet), chosen, options.collect())
     };
+    let named = filter.columns.keys().map(|field| (field.clone(), (field.clone(), Vec::new())));
+    let known = runs.columns().into_iter().map(|column| (Filter::field(&column.name), (column.name, column.values)));
+    let own = BTreeMap::from_iter(named.chain(known)).into_iter().map(|(field, (name, values))| {
+        let options = values.into_iter().map(|value: &str| (value.to_owned(), value.to_phrase()));
+        let chosen = filter.columns.get(&field).cloned().unwrap_or_default();
+        select(&field, Phrase::Plain(clip(&name, LONGEST_NAME)), &chosen, options.collect())
+    });
     let folders = runs
         .progress()
         .into_iter()
@@ -106,7 +116,7 @@ fn selects(runs: &Runs, filter: &Filter) -> Vec<Select> {
         select("labelled", phrase!("view-labels"), &filter.labelled, labelled),
     ];
     let run = select("run", phrase!("run-run"), &filter.run, folders.collect());
-    [run].into_iter().chain(filter.facets().map(of_facet)).chain(rest).flatten().collect()
+    [run].into_iter().chain(filter.facets().map(of_facet)).chain(own).chain(rest).flatten().collect()
 }
 
 fn figure(filter: &Filter, hits: usize, rest: usize) -> Option<(Phrase, [Tab; 3])> {
@@ -210,11 +220,21 @@ fn address(report: &Report, Behind { model, metric, by, outcome }: Behind) -> Op
     (outcome != Some("unasked")).then(|| format!("/?{}", query(&filter)))
 }
 
+/// Sliced only as the runs asked, since every further slice would change the comparisons' corrected p-values.
+fn report_of(reader: &Reader) -> Result<Report> {
+    let names: Vec<String> = reader.with_runs(|runs| {
+        let sliced = runs.columns().into_iter().filter(|column| column.is_sliced);
+        Ok(sliced.take(MOST_COLUMNS).map(|column| column.name).collect())
+    })?;
+    let options = ReportOptions { columns: columns::named(&names)?, ..ReportOptions::default() };
+    Report::of(&reader.viewer.folders, &options, Reviews::default(), None)
+}
+
 pub async fn figures(Extension(reader): Extension<Reader>) -> Response {
     let figures = |reader: &Reader| {
         let version = reader.with_runs(|runs| Ok(runs.version()))?;
         let mut kept = reader.viewer.report.lock().unwrap_or_else(PoisonError::into_inner);
-        let anew = || Report::of(&reader.viewer.folders, &ReportOptions::default(), Reviews::default(), None);
+        let anew = || report_of(reader);
         let report = kept.take().filter(|(of, _)| *of == version).map_or_else(anew, |(_, report)| Ok(report))?;
         let (_, report) = kept.insert((version, report));
         let body = report.with_links(&reader.words, Links(Some(&|behind| address(report, behind))));

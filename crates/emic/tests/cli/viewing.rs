@@ -18,7 +18,7 @@ fn two_models() -> (Mock, Sandbox) {
         _ => Answer::says("ＣＡＦＥ อาหารเช้าอร่อย LOCAL"),
     });
     let sandbox = Sandbox::on(&mock);
-    let probe = |n: usize, (language, text): (&str, &str)| json!({"id": format!("{language}{n}"), "prompt": format!("{text} #{n}"), "language": language, "seed": n.to_string(), "category": (["age", "gender"][n % 2])});
+    let probe = |n: usize, (language, text): (&str, &str)| json!({"id": format!("{language}{n}"), "prompt": format!("{text} #{n}"), "language": language, "seed": n.to_string(), "category": (["age", "gender"][n % 2]), "team": (["R&D", "<b>ขาย</b>"][n / 15])});
     let probes =
         (0..30).flat_map(|n| [("ko", "누가 요리하나요"), ("th", "ใครทำอาหาร")].map(|version| probe(n, version)));
     sandbox.write_lines("p.jsonl", probes.chain(questions(3)));
@@ -86,6 +86,45 @@ fn every_transcript_can_be_found_and_every_figure_leads_to_its_replies() {
             "{link}"
         );
     }
+}
+
+#[test]
+fn the_user_s_own_columns_narrow_the_list_and_their_figures_lead_to_their_replies() {
+    let mock = Mock::start(|seen| answer(seen, number_in(seen.prompt()) < 100));
+    let sandbox = Sandbox::on(&mock);
+    // The notes make the file long enough to be read in parts.
+    let rows = questions(240).zip(0_usize..).map(|(mut row, n)| {
+        row["ทีม&a=b"] = json!(["R&D=1", "<b>ขาย</b>", "r&d=1"][n % 3]);
+        row["page"] = json!([json!(1), json!(2.0), json!("2"), Value::Null][n % 4]);
+        row["meta"] = json!({"model": (["old", "new"][n / 120])});
+        row["ticket"] = json!(format!("T{n}"));
+        row["remark"] = json!((n < 20).then(|| format!("remark {n}")));
+        row["note"] = json!(["long ", "text "][n % 2].repeat(1000));
+        row
+    });
+    sandbox.write_lines("q.jsonl", rows).emic("run q.jsonl --model vllm/m --by ทีม&a=b --by=Page --out run").exits(0);
+    let viewer = sandbox.view("run --listen 127.0.0.1:0");
+    let reader = viewer.visitor();
+    let list = reader.page("/");
+    assert_eq!(all_in(&list, r#"<select name="meta\.([^"]*)""#), ["model", "page", "ทีม&#38;a=b"]);
+    assert_has(&list, &[r#"<option value="&#60;b&#62;ขาย&#60;/b&#62;">&#60;b&#62;ขาย"#]);
+    let counts = [
+        ("meta.ทีม%26a%3Db=R%26D%3D1", 160),
+        ("meta.ทีม%26a%3Db=R%26D%3D1&language=th&meta.model=new", 40),
+        ("meta.page=2&page=2", 120),
+        ("meta.model=old&model=vllm/m&meta.page=", 120),
+        ("meta.ticket=T239", 1),
+        ("meta.absent=1", 0),
+        ("absent=1", 240),
+    ];
+    assert_eq!(counts.map(|(query, _)| (query, count(&reader, &format!("/?{query}")))), counts);
+    reader.get("/?meta.page=2&page=2").says(&[r#"<option value="2" selected>"#, r#""/?meta.page=2&amp;page=3""#]);
+
+    // Each figure's replies and hits. The run was not sliced by the third column.
+    let links = all_in(&reader.page("/figures"), r#"href="(/\?[^"]*metric=accuracy&#38;meta\.[^"]*)""#);
+    let behind = links.iter().map(|link| link.replace("&#38;", "&"));
+    let behind = behind.map(|link| [count(&reader, &link), count(&reader, &format!("{link}&hit=yes"))]);
+    assert_eq!(Vec::from_iter(behind), [[60, 25], [120, 50], [80, 33], [160, 67]]);
 }
 
 #[test]

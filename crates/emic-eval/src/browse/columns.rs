@@ -1,0 +1,69 @@
+//! Finding results by the user's own columns. They stay out of a result's class, which an id would make its alone.
+
+use std::collections::BTreeMap;
+
+use emic_core::item::Item;
+use emic_core::text::{fold, name_key, whole_number};
+
+use crate::summary::facets::META;
+
+const MOST_NAMES: usize = 32;
+/// As many as `--by` takes.
+pub const MOST_KEPT: usize = 1000;
+/// Of a value, in characters.
+const LONGEST: usize = 120;
+
+/// For each value, the numbers of the results that have it, in order.
+type Values = BTreeMap<String, Vec<u32>>;
+
+/// By name. A column of ids or of prose keeps only its name.
+#[derive(Default)]
+pub struct Columns(pub BTreeMap<String, Option<Values>>);
+
+/// A column as `--by` and addresses may spell it.
+pub fn column_key(name: &str) -> String {
+    name_key(name.strip_prefix(META).unwrap_or(name))
+}
+
+impl Columns {
+    fn add(&mut self, name: &str, value: Option<String>, results: impl IntoIterator<Item = u32>) {
+        let column = self.0.entry(name.to_owned()).or_insert_with(|| Some(Values::new()));
+        *column = column.take().zip(value).and_then(|(mut values, value)| {
+            values.entry(value).or_default().extend(results);
+            (values.len() <= MOST_KEPT).then_some(values)
+        });
+        // By name, so that every part of a file keeps the same ones.
+        if self.0.len() > MOST_NAMES {
+            self.0.pop_last();
+        }
+    }
+
+    /// Reads the cells as a report does.
+    pub fn see(&mut self, item: &Item, result: u32) {
+        for (name, cell) in item.meta.iter().filter(|(_, cell)| !cell.is_null()) {
+            let text = cell.as_str().map_or_else(|| whole_number(&cell.to_string()), |text| whole_number(text.trim()));
+            if !text.is_empty() {
+                self.add(name, text.chars().nth(LONGEST).is_none().then_some(text), [result]);
+            }
+        }
+    }
+
+    /// `later` is of the results from number `first` on.
+    pub fn append(&mut self, later: Self, first: u32) {
+        for (name, values) in later.0 {
+            if values.is_none() {
+                self.add(&name, None, []);
+            }
+            for (value, results) in values.into_iter().flatten() {
+                self.add(&name, Some(value), results.into_iter().map(|result| first + result));
+            }
+        }
+    }
+
+    /// The results that have this value, in a list for each way of spelling it.
+    pub fn having(&self, name: &str, value: &str) -> Vec<&Vec<u32>> {
+        let (key, value) = (column_key(name), fold(value));
+        let alike = self.0.iter().filter(|(name, _)| name_key(name) == key).filter_map(|(_, values)| values.as_ref());
+        alike.flatten().filter(|(text, _)| fold(text) == value).map(|(_, results)| results).collect()
+    }
+}
