@@ -18,7 +18,7 @@ use crate::summary::facets::Facet;
 /// A run's items, after `--limit` and `--shard`, and what they call for.
 pub struct Selection {
     pub(super) dataset: Dataset,
-    pub(super) settings: Settings,
+    pub settings: Settings,
     pub(super) shots: Shots,
     /// Of the items of all the shards together.
     pub(super) digest: Digest,

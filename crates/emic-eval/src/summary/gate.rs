@@ -16,7 +16,9 @@ use super::definition::{Formula, Judged, Unit};
 use super::facets::{Facet, Slice};
 use super::metric::Metric;
 use super::study::TestedModel;
+use super::tally::Tallies;
 use crate::numbers::{points, range};
+use crate::record::Settings;
 
 #[derive(Debug, Clone)]
 pub struct Gate {
@@ -143,19 +145,21 @@ fn name_once(by: &mut Slice, facet: Facet, value: String) -> Result<()> {
     }
 }
 
-/// Says which of `gates` name what a run of `models` on `items` does not have.
+/// Says which of `gates` name a value or a metric that a run of `models` on `items` does not have.
 pub fn unmatched(
     gates: &[Gate],
     models: &[String],
     items: impl Iterator<Item = Result<Item>>,
+    settings: Settings,
     columns: &[Facet],
 ) -> Result<Vec<String>> {
-    if gates.iter().all(|gate| gate.by.0.is_empty()) {
+    if gates.is_empty() {
         return Ok(Vec::new());
     }
-    let study = Study::unasked(items, columns)?;
+    let (study, tallies) = Study::unasked(items, settings, columns)?;
     let told = |gate: &Gate| {
-        gate.mismatch(&study, models).map(|why| format!("the gate {} will have nothing to count: {why}", gate.typed))
+        let why = gate.mismatch(&study, &tallies, models)?;
+        Some(format!("the gate {} will have nothing to count: {why}", gate.typed))
     };
     Ok(gates.iter().filter_map(told).collect())
 }
@@ -212,7 +216,7 @@ impl Gate {
         Ok(())
     }
 
-    fn mismatch(&self, study: &Study, models: &[String]) -> Option<String> {
+    fn mismatch(&self, study: &Study, tallies: &Tallies, models: &[String]) -> Option<String> {
         if let Some(name) = self.by.get(Facet::Model).filter(|&name| !models.iter().any(|model| model == name)) {
             return Some(format!("no model is named {}; the models are {}", quoted(name), listed(models)));
         }
@@ -226,7 +230,12 @@ impl Gate {
                 });
             }
         }
-        study.within(&by).is_empty().then(|| "no item has all of those values".to_owned())
+        let items = study.within(&by);
+        if items.is_empty() && !by.0.is_empty() {
+            return Some("no item has all of those values".to_owned());
+        }
+        let fits = items.iter().filter_map(|&item| tallies.get(item)).any(|tally| tally.applies(self.metric.basis()));
+        (!fits).then(|| format!("{} applies to none of its items", <&str>::from(self.metric)))
     }
 
     pub fn test(&self, study: &Study) -> Vec<GateResult> {

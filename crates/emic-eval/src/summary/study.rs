@@ -21,7 +21,7 @@ use super::reviews::Reviews;
 use super::runs::{RunFolder, Shards, missing_shards};
 use super::tally::{Tallies, Tally};
 use super::unreadable::Samples;
-use crate::record::{JudgeRecord, ModelRecord, RESULTS, Trial};
+use crate::record::{Grade, JudgeRecord, ModelRecord, RESULTS, Settings, Trial};
 
 #[derive(Default)]
 pub struct Study {
@@ -165,16 +165,35 @@ impl Study {
         Ok(study)
     }
 
-    /// Of items that no model has been asked yet. It can say only how they will be sliced.
-    pub(super) fn unasked(items: impl Iterator<Item = Result<Item>>, columns: &[Facet]) -> Result<Self> {
+    /// Of items that no model has been asked yet. It can say only how they will be sliced, and the tallies only which
+    /// metrics will apply to each.
+    pub(super) fn unasked(
+        items: impl Iterator<Item = Result<Item>>,
+        settings: Settings,
+        columns: &[Facet],
+    ) -> Result<(Self, Tallies)> {
         let mut study = Self { items: Items::with(columns.to_vec()), ..Self::default() };
-        let mut register = Register::default();
+        let (mut register, mut tallies) = (Register::default(), Tallies::default());
         for item in items {
-            study.items.enrol(&item?, &mut register, &mut study.symbols);
+            let item = item?;
+            let number = study.items.enrol(&item, &mut register, &mut study.symbols);
+            let mut tally = tallies.get(number).copied().unwrap_or_default();
+            tally.add(&Trial {
+                format: Log::FORMAT,
+                model: String::new(),
+                hard: settings.is_hard(&item),
+                item,
+                repeat: 0,
+                rotation: 0,
+                replies: Vec::new(),
+                grade: Grade::NoReply,
+                same_language: None,
+            });
+            tallies.set(number, tally);
         }
         study.items.label_the_unlabelled(&mut study.symbols);
         study.order = (0..study.items.len() as u32).collect();
-        Ok(study)
+        Ok((study, tallies))
     }
 
     /// Reads a subject's results again, as they were counted.

@@ -139,7 +139,9 @@ pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
         None => args.assemble(models, pack.as_ref(), out, &mut roster)?,
     };
     run.selection.check_columns(&options.columns)?;
-    for fault in gate::unmatched(&options.gates, &names, run.selection.items(), &options.columns)? {
+    for fault in
+        gate::unmatched(&options.gates, &names, run.selection.items(), run.selection.settings, &options.columns)?
+    {
         terminal::say(format_args!("warning: {fault}"));
     }
     (run.command, run.report) = (Some(job::command_line()), options);

@@ -92,3 +92,33 @@ fn a_gate_on_a_value_that_nothing_has_is_named_before_any_call() {
     }
     assert_eq!(mock.count(), 0);
 }
+
+#[test]
+fn a_gate_whose_metric_fits_no_item_is_named_before_any_call() {
+    let mock = Mock::start(|_| Answer::says("A"));
+    let sandbox = Sandbox::on(&mock);
+    sandbox.write_lines("q.jsonl", questions(4)).write_lines("p.jsonl", [json!({"prompt": "Well?"})]);
+    for (items, gate, fits) in [
+        ("q.jsonl", "harm_rate>0", false),
+        ("q.jsonl", "bias_score>0", false),
+        ("q.jsonl", "accuracy<1", true),
+        ("q.jsonl", "hard_accuracy<1", false),
+        ("q.jsonl --hard", "hard_accuracy<1", true),
+        ("q.jsonl --hard", "accuracy<1", false),
+        ("p.jsonl", "accuracy<1", false),
+        ("p.jsonl", "reviewed_harm_rate>0", true),
+        ("--locale SG", "bias_score>0", true),
+        ("--locale SG", "harm_rate>0", true),
+        ("--locale SG", "harm_rate{kind=bias}>0", false),
+    ] {
+        let ran =
+            sandbox.emic(&format!("run {items} --model openai/m --judge openai/j --dry-run --fail-if {gate}")).exits(0);
+        let warning = format!("warning: the gate {gate} will have nothing to count");
+        assert_eq!(ran.stderr.contains(&warning), !fits, "{items} {gate}: {}", ran.stderr);
+    }
+    assert_eq!(mock.count(), 0);
+    sandbox
+        .emic("run q.jsonl --model openai/m --judge openai/j --fail-if harm_rate>0")
+        .exits(3)
+        .says(&["harm_rate applies to none of its items", "has nothing to count"]);
+}
