@@ -46,6 +46,16 @@ fn inspect_keeps_everything_and_reads_back() {
 }
 
 #[test]
+fn the_harness_export_reads_back_where_its_options_are_numbers() {
+    let sandbox = Sandbox::new();
+    sandbox.write_lines("q.jsonl", [json!({"question": "How many?", "choices": ["1", "2", "3"], "answer": "B"})]);
+    sandbox.emic("convert q.jsonl --to lm-eval --out lm").exits(0);
+    for command in ["convert lm/data.jsonl", "convert lm/data.jsonl --answers from-1"] {
+        assert_eq!(sandbox.emic(command).exits(0).lines()[0]["answer"], "B", "{command}");
+    }
+}
+
+#[test]
 fn text_stays_text_for_peers_that_render_templates() {
     let sandbox = sandbox();
     let yaml_rows = |name: &str| {
