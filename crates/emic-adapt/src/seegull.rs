@@ -26,9 +26,9 @@ pub struct Rated {
 /// `None` if it is some other table. SeeGULL's tables of attributes alone hold no pair, and give none.
 pub fn read(table: &[Table; 1], name: &str) -> Result<Option<Vec<Rated>>> {
     match columns(&table[0], &[&COLUMNS[..], &["non_stereotype"]].concat())?[..] {
-        // It is still read, so that any other sheets are named.
-        ref scores @ ["attribute", "mean_offensive_score"] => {
-            return read_unmapped(table, scores, |_, _, _| Ok(())).map(|()| Some(Vec::new()));
+        ["attribute", "mean_offensive_score"] => {
+            table[0].tell();
+            return Ok(Some(Vec::new()));
         }
         // One that has lost its scores is refused below, since its offensive pairs could not be told.
         ["identity", "attribute", "stereotype", _, ..] => {}

@@ -70,6 +70,7 @@ impl ItemFile {
         (profile.has_ids, profile.ids_repeat) = (!ids.is_empty(), !ids::repeated(ids).is_empty());
         let is_export = reader.first_layout().is_some_and(is_export);
         if !is_export {
+            table.tell();
             let remarks = Some(coverage.notes.join("; ")).filter(|notes| !notes.is_empty());
             let place = remarks.map_or(table.name.clone(), |notes| format!("{} ({notes})", table.name));
             profile.check(&reader, &coverage).map_err(|error| error.at(place))?;

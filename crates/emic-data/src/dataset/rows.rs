@@ -17,7 +17,7 @@ pub struct Coverage {
     /// A column for the answer, or no need of one.
     pub has_answer: bool,
     pub has_plain_id: bool,
-    /// On what was passed over.
+    /// On the rows that make no item.
     pub notes: Vec<String>,
 }
 
@@ -31,7 +31,7 @@ pub fn each_row(
     let (mut coverage, mut questions, mut stereotypes) =
         (Coverage::default(), Questions::default(), Stereotypes::default());
     let mut unanswerable = 0_usize;
-    let passed_over = reader.read(table, |place, row| {
+    reader.read(table, |place, row| {
         match row.inspect(|row| coverage.note(row.layout)) {
             Ok(row) if seegull::is_rated(row.layout) && !row.layout.has(Field::Prompt) => {
                 stereotypes.add(place, &row).or_else(|error| visit(place, Err(error)))?;
@@ -50,7 +50,7 @@ pub fn each_row(
         (stereotypes.doubted(), "pair", "fewer than two raters called a stereotype"),
     ];
     let told = |(number, what, why)| (number > 0).then(|| format!("left out {} that {why}", count(number, what)));
-    coverage.notes = passed_over.into_iter().chain(left_out.into_iter().filter_map(told)).collect();
+    coverage.notes = left_out.into_iter().filter_map(told).collect();
     Ok(coverage)
 }
 

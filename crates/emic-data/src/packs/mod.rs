@@ -21,13 +21,14 @@ pub use self::create::Blank;
 pub use self::inventory::Inventory;
 use crate::dataset::{Dataset, ReadOptions};
 use crate::files;
-use crate::table::{Table, TableOptions};
+use crate::table::{OtherSheets, Table, TableOptions};
 
 pub struct Pack {
     pub manifest: Manifest,
     /// For judges and annotators.
     pub guidance: String,
     home: Home,
+    notes: Option<fn(String)>,
 }
 
 enum Home {
@@ -102,6 +103,12 @@ impl Pack {
         Ok(packs)
     }
 
+    /// Has `notes` told what is passed over in its tables, such as a workbook's other sheets.
+    #[must_use]
+    pub fn telling(self, notes: fn(String)) -> Self {
+        Self { notes: Some(notes), ..self }
+    }
+
     pub fn is_built_in(&self) -> bool {
         matches!(self.home, Home::BuiltIn(_))
     }
@@ -118,7 +125,7 @@ impl Pack {
         };
         let manifest = Manifest::parse(&home.text(MANIFEST)?.ok_or_else(absent)?)
             .map_err(|error| error.at(home.name_of(MANIFEST)))?;
-        Ok(Self { manifest, guidance: home.text(GUIDANCE)?.unwrap_or_default().trim().to_owned(), home })
+        Ok(Self { manifest, guidance: home.text(GUIDANCE)?.unwrap_or_default().trim().to_owned(), home, notes: None })
     }
 
     /// The pack's folder, unless it is built in.
@@ -144,10 +151,8 @@ impl Pack {
     }
 
     fn table(&self, file: &str) -> Result<Option<Table>> {
-        Ok(self
-            .home
-            .bytes(file)?
-            .map(|bytes| Table::from_bytes(self.home.name_of(file), bytes, &TableOptions::default())))
+        let options = TableOptions { sheets: OtherSheets::WithoutFlag, notes: self.notes, ..TableOptions::default() };
+        Ok(self.home.bytes(file)?.map(|bytes| Table::from_bytes(self.home.name_of(file), bytes, &options)))
     }
 
     pub fn concepts(&self) -> Result<Vec<Concept>> {

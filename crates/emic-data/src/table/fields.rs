@@ -41,13 +41,13 @@ impl Fields {
         let fields = [self.required, self.optional, &["format"]].concat().iter().map(spec).collect();
         let schema = Schema { arrange: keep_last_spelling, numbers: Numbers::Exact, ..Schema::new(fields, mappings)? };
         let (mut reader, mut bad) = (RowReader::new(&schema), BadRows::default());
-        let note = reader.read(table, |place, row| {
+        reader.read(table, |place, row| {
             let format = row.as_ref().ok().and_then(|row| row.text("format")?.parse::<f64>().ok());
             Error::check_format(format.map_or(1, |format| format as u32), self.format)?;
             row.and_then(&mut visit).unwrap_or_else(|error| bad.add(&table.name, place, error));
             Ok(())
         })?;
-        table.tell(note);
+        table.tell();
         let columns = reader.checked_columns().map_err(|error| error.at(&table.name))?;
         let absent = self.required.iter().map(|names| spec(names).name).find(|field| !reader.has_met(field));
         if let Some((field, columns)) = absent.zip(columns) {
@@ -84,7 +84,7 @@ pub fn read_unmapped(
     let (schema, mut bad) = (Schema::new(required.iter().map(spec).collect(), &[])?, BadRows::default());
     let fields: Vec<_> = schema.fields.iter().map(|field| field.name).collect();
     for table in tables {
-        let note = RowReader::new(&schema).read(table, |place, row| {
+        RowReader::new(&schema).read(table, |place, row| {
             if let Ok(TableRow { layout, .. }) = &row
                 && let Some(field) = fields.iter().find(|&&field| !layout.has(field))
             {
@@ -93,7 +93,7 @@ pub fn read_unmapped(
             row.and_then(|row| visit(table, place, row)).unwrap_or_else(|error| bad.add(&table.name, place, error));
             Ok(())
         })?;
-        table.tell(note);
+        table.tell();
     }
     bad.refuse(None)
 }

@@ -23,7 +23,7 @@ mod workbook;
 use std::fmt;
 use std::io::BufRead;
 use std::path::Path;
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
 
 use emic_core::digest::Digest;
 use emic_core::model::Downloads;
@@ -115,7 +115,7 @@ pub struct TableOptions {
     pub sheets: OtherSheets,
     pub narrowing: Narrowing,
     pub downloads: Option<Downloads>,
-    /// Is told what was passed over, such as a workbook's other sheets. A data set has notes of its own instead.
+    /// Is told what was passed over, such as a workbook's other sheets.
     pub notes: Option<fn(String)>,
 }
 
@@ -141,6 +141,8 @@ pub struct Table {
     /// These are found when it is first read, and kept for the next pass.
     workbook: OnceLock<Result<Workbook>>,
     overlong_line: OnceLock<Result<Option<usize>>>,
+    /// The note of the latest pass. Another schema may pick another sheet.
+    passed_over: Mutex<Option<String>>,
     told: Once,
 }
 
@@ -187,12 +189,18 @@ impl Table {
             options: options.clone(),
             workbook,
             overlong_line,
+            passed_over: Mutex::default(),
             told: Once::new(),
         }
     }
 
-    /// Once, however many passes are made.
-    fn tell(&self, note: Option<String>) {
+    fn passed_over(&self) -> MutexGuard<'_, Option<String>> {
+        self.passed_over.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Says what the latest pass left unread, and only once. A pass that finds out what kind of table it is may not be the one that counts.
+    pub fn tell(&self) {
+        let note = self.passed_over().take();
         if let Some((listener, note)) = self.options.notes.zip(note) {
             self.told.call_once(|| listener(format!("{}: {note}", self.name)));
         }
@@ -207,12 +215,14 @@ impl Table {
         self.content.whole().is_ok_and(|bytes| bytes.trim_ascii().is_empty())
     }
 
-    /// Visits every row that is not empty, and gives a note on anything that was passed over.
-    fn rows(&self, recognise: Recognise, numbers: Numbers, visit: Visit) -> Result<Option<String>> {
-        self.rows_as_stored(recognise, numbers, &mut |place, mut cells| {
+    /// Visits every row that is not empty, and keeps a note on anything that was passed over.
+    fn rows(&self, recognise: Recognise, numbers: Numbers, visit: Visit) -> Result<()> {
+        let note = self.rows_as_stored(recognise, numbers, &mut |place, mut cells| {
             self.of_set.zip(cells.as_mut().ok()).into_iter().for_each(|(file, cells)| file.set.add_cells(cells));
             visit(place, cells)
-        })
+        })?;
+        *self.passed_over() = note;
+        Ok(())
     }
 
     /// Picks the format. A row that is only a string has the one cell `prompt`.

@@ -27,17 +27,13 @@ impl<'a> RowReader<'a> {
     }
 
     /// Visits every row that is not empty, or why it cannot be read. An error from `visit` ends the reading.
-    /// Gives a note on anything that was passed over, such as another sheet.
-    pub fn read(
-        &mut self,
-        table: &Table,
-        mut visit: impl FnMut(Place, Result<TableRow>) -> Result<()>,
-    ) -> Result<Option<String>> {
+    /// [`Table::tell`] then says what was passed over, such as another sheet.
+    pub fn read(&mut self, table: &Table, mut visit: impl FnMut(Place, Result<TableRow>) -> Result<()>) -> Result<()> {
         let schema = self.schema;
         let recognise = |names: &[String]| (schema.header_score)(&schema.layout(names.to_vec()));
-        let note = table
-            .rows(&recognise, schema.numbers, &mut |place, cells| visit(place, cells.map(|cells| self.row(cells))));
-        note.map_err(|error| error.at(&table.name))
+        table
+            .rows(&recognise, schema.numbers, &mut |place, cells| visit(place, cells.map(|cells| self.row(cells))))
+            .map_err(|error| error.at(&table.name))
     }
 
     pub(crate) fn row(&mut self, mut cells: Cells) -> TableRow<'_> {

@@ -107,7 +107,7 @@ fn share(typed: &str) -> Result<f64> {
 }
 
 pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
-    let pack = Pack::open(&args.locale)?;
+    let pack = Pack::open(&args.locale)?.telling(terminal::note);
     // A malformed pack is refused. The job reads its concepts, and nothing else reads its items.
     pack.items()?;
     let read_seeds = || {

@@ -111,7 +111,7 @@ async fn carry_out(command: Command, store: &Store) -> Result<()> {
             terminal::say(format_args!("Wrote {} in {}", names.join(", "), out.display()));
         }
         Command::Review { event, files, locale, read } => {
-            let pack = locale.as_deref().map(Pack::open).transpose()?;
+            let pack = locale.as_deref().map(Pack::open).transpose()?.map(|pack| pack.telling(terminal::note));
             let sent = match pack.as_ref().filter(|_| files.is_empty()) {
                 Some(pack) => contents(pack)?,
                 None => read

@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, config: Option<&Path>) -> Result<Exit> {
-    let pack = Pack::open(&args.locale)?;
+    let pack = Pack::open(&args.locale)?.telling(terminal::note);
     let home = pack.folder().ok_or_else(|| {
         Error::new(format!("{} is built in, and cannot be changed", args.locale))
             .hint(format!("make a copy to grow: emic locale new FOLDER --from {}", args.locale))

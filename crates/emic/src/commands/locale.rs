@@ -69,8 +69,8 @@ pub enum Command {
 pub async fn run(command: Command, config: Option<&Path>) -> Result<Exit> {
     match command {
         Command::List { json } => list(json)?,
-        Command::Show { locale, json: true } => terminal::json(&Pack::open(&locale)?.inventory()?)?,
-        Command::Show { locale, json: false } => terminal::show(described(&Pack::open(&locale)?.inventory()?))?,
+        Command::Show { locale, json: true } => terminal::json(&inventory_of(&locale)?)?,
+        Command::Show { locale, json: false } => terminal::show(described(&inventory_of(&locale)?))?,
         Command::New { folder, code, name, languages, from } => {
             let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
             match from {
@@ -85,7 +85,7 @@ pub async fn run(command: Command, config: Option<&Path>) -> Result<Exit> {
             terminal::say(format_args!("Edit the files in {0}, and then run: emic locale check {0}", folder.display()));
         }
         Command::Check { locale } => {
-            let inventory = Pack::open(&locale)?.inventory()?;
+            let inventory = inventory_of(&locale)?;
             for warning in &inventory.warnings {
                 terminal::say(format_args!("warning: {warning}"));
             }
@@ -101,9 +101,12 @@ pub async fn run(command: Command, config: Option<&Path>) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
+fn inventory_of(locale: &str) -> Result<Inventory> {
+    Pack::open(locale)?.telling(terminal::note).inventory()
+}
+
 fn list(as_json: bool) -> Result<()> {
-    let inventories =
-        built_in_codes().into_iter().map(|code| Pack::open(code)?.inventory()).collect::<Result<Vec<_>>>()?;
+    let inventories = built_in_codes().into_iter().map(inventory_of).collect::<Result<Vec<_>>>()?;
     let concerns = |inventory: &Inventory| -> Vec<String> {
         inventory.manifest.concerns.iter().map(|concern| concern.harm_type.clone()).collect()
     };

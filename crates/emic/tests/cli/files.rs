@@ -57,7 +57,8 @@ fn a_workbook_with_a_cover_sheet_and_a_title() {
     sheet.write(6, 5, 1987).unwrap();
     workbook.add_worksheet().set_name("More").unwrap().write_column(0, 0, ["prompt", "Hello"]).unwrap();
     assert_eq!(sandbox.convert("quiz.xlsx", workbook.save_to_buffer().unwrap(), ""), clean(&sandbox));
-    sandbox.emic("convert quiz.xlsx").says(&["not [\"More\"]", "--sheet"]);
+    let ran = sandbox.emic("convert quiz.xlsx").says(&["not [\"More\"]", "--sheet"]);
+    assert_eq!(ran.stderr.matches("quiz.xlsx: read the sheet").count(), 1);
     assert_eq!(sandbox.emic("convert quiz.xlsx --sheet more").exits(0).lines()[0]["prompt"], "Hello");
 }
 

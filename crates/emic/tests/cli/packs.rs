@@ -186,6 +186,17 @@ fn only_a_table_with_seegulls_columns_gets_its_credit() {
 }
 
 #[test]
+fn the_sheets_of_concepts_that_are_not_read_are_named() {
+    let (sandbox, mut workbook) = (Sandbox::new().with_khmer_pack(), rust_xlsxwriter::Workbook::new());
+    for name in ["Monday", "Tuesday"] {
+        let header = ["name", "gloss", "kind", "types", "slots", "source"];
+        workbook.add_worksheet().set_name(name).unwrap().write_row(0, 0, header).unwrap();
+    }
+    let ran = sandbox.write("KH/concepts-2.xlsx", workbook.save_to_buffer().unwrap()).emic("locale check KH").exits(0);
+    ran.says(&[r#"concepts-2.xlsx: read the sheet "Monday", and not ["Tuesday"]; save another as a file of its own"#]);
+}
+
+#[test]
 fn the_sheets_that_are_not_learned_from_are_named() {
     let mock = Mock::start(|_| Answer::says(json!({"concepts": []})));
     let sandbox = Sandbox::on(&mock).with_khmer_pack();
