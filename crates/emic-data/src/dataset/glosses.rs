@@ -29,6 +29,10 @@ pub fn cells(item: &Item) -> Vec<(&'static str, String)> {
 
 /// The copies are no part of the item. One that a person has changed is left in the row, and so goes under `meta`.
 pub(super) fn take_unchanged(row: &mut ItemRow, item: &Item) {
+    // Most tables have no copies, and should not pay for reading each row's provenance.
+    if row.other("seedprompt").or_else(|| row.other("englishgloss")).is_none() {
+        return;
+    }
     for (column, text) in cells(item) {
         let key = name_key(column);
         if row.other(&key).map(text_of) == Some(text_of(&text.into())) {
