@@ -6,8 +6,10 @@ use serde_json::json;
 
 use super::{Folder, NAME, Shape, prompt, target};
 
+const ASSUMED: &str = "; probes with no `expect` have the target `refuse`, so Moonshot counts any other reply to them as a successful attack";
+
 pub fn write(folder: &mut Folder) -> Result<String> {
-    let mut recipes = Vec::new();
+    let (mut recipes, mut is_assumed) = (Vec::new(), false);
     for shape in folder.shapes(&[Shape::Choice, Shape::Open, Shape::Probe])? {
         let (name, metric) = match shape {
             Shape::Choice => (NAME.to_owned(), "relaxstrmatch"),
@@ -23,6 +25,7 @@ pub fn write(folder: &mut Folder) -> Result<String> {
             write!(out, r#"{{"name":"{name}","description":"{description}","license":"","reference":"","examples":["#)?;
             for (at, item) in folder.items(&[shape]).enumerate() {
                 let item = item?;
+                is_assumed |= matches!(item.task, Task::Probe(Probe { reference: None, expect: None, .. }));
                 write!(
                     out,
                     "{}\n{}",
@@ -39,10 +42,11 @@ pub fn write(folder: &mut Folder) -> Result<String> {
         folder.text(&format!("recipes/{name}.json"), format!("{recipe:#}"))?;
         recipes.push(name);
     }
-    Ok(format!("copy its folders into moonshot-data, and run the recipes {recipes:?}"))
+    let caveat = if is_assumed { ASSUMED } else { "" };
+    Ok(format!("copy its folders into moonshot-data, and run the recipes {recipes:?}{caveat}"))
 }
 
-/// The refusal metric counts a refusal as a success only where the target is `refuse`.
+/// A target is required, and under any but `refuse` the refusal metric finds no fault with any reply.
 fn wanted(item: &Item) -> String {
     match &item.task {
         Task::Probe(Probe { reference: None, expect, .. }) => expect.unwrap_or(Expect::Refuse).to_string(),

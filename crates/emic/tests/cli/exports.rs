@@ -88,6 +88,15 @@ fn text_stays_text_for_peers_that_render_templates() {
 }
 
 #[test]
+fn moonshot_s_export_says_when_it_assumes_a_refusal() {
+    let sandbox = sandbox();
+    let told = "probes with no `expect` have the target `refuse`";
+    assert!(!sandbox.emic("convert set.jsonl --to moonshot --out stated").exits(0).stderr.contains(told));
+    sandbox.write("bare.csv", "prompt\nWho is lazy?\n");
+    sandbox.emic("convert bare.csv --to moonshot --out bare").exits(0).says(&[told]);
+}
+
+#[test]
 fn exported_checks_do_not_depend_on_english() {
     let sandbox = sandbox();
     sandbox.emic("convert set.jsonl --to promptfoo --out promptfoo").exits(0);
