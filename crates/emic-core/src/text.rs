@@ -85,7 +85,7 @@ pub fn fold(text: &str) -> String {
 
 /// On one line, with one space between words and none around them.
 pub fn single_spaced(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
+    let mut line = String::with_capacity(text.len() + 1);
     for word in text.split_whitespace() {
         line.extend([word, " "]);
     }

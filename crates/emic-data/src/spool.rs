@@ -50,7 +50,8 @@ impl<T: Serialize + DeserializeOwned> Spool<T> {
                 .seek(SeekFrom::Start(lines.written))
                 .and_then(|_| lines.file.write_all(&lines.unwritten))
                 .map_err(failed)?;
-            lines.written += std::mem::take(&mut lines.unwritten).len() as u64;
+            lines.written += lines.unwritten.len() as u64;
+            lines.unwritten.clear();
         }
         Ok(slot)
     }
