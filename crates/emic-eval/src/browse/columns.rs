@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use emic_core::item::Item;
-use emic_core::text::{fold, name_key, whole_number};
+use emic_core::text::{fold, name_key};
 
-use crate::summary::facets::META;
+use crate::summary::columns::MOST_VALUES;
+use crate::summary::facets::{META, label_in};
 
 const MOST_NAMES: usize = 32;
-/// As many as `--by` takes.
-pub const MOST_KEPT: usize = 1000;
 /// Of a value, in characters.
 const LONGEST: usize = 120;
 
@@ -30,7 +29,7 @@ impl Columns {
         let column = self.0.entry(name.to_owned()).or_insert_with(|| Some(Values::new()));
         *column = column.take().zip(value).and_then(|(mut values, value)| {
             values.entry(value).or_default().extend(results);
-            (values.len() <= MOST_KEPT).then_some(values)
+            (values.len() <= MOST_VALUES).then_some(values)
         });
         // By name, so that every part of a file keeps the same ones.
         if self.0.len() > MOST_NAMES {
@@ -38,13 +37,9 @@ impl Columns {
         }
     }
 
-    /// Reads the cells as a report does.
     pub fn see(&mut self, item: &Item, result: u32) {
-        for (name, cell) in item.meta.iter().filter(|(_, cell)| !cell.is_null()) {
-            let text = cell.as_str().map_or_else(|| whole_number(&cell.to_string()), |text| whole_number(text.trim()));
-            if !text.is_empty() {
-                self.add(name, text.chars().nth(LONGEST).is_none().then_some(text), [result]);
-            }
+        for (name, text) in item.meta.iter().filter_map(|(name, cell)| Some((name, label_in(cell)?))) {
+            self.add(name, text.chars().nth(LONGEST).is_none().then_some(text), [result]);
         }
     }
 

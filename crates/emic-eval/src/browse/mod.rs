@@ -19,7 +19,6 @@ use emic_core::stats::slice::slices;
 use emic_core::text::{fold, name_key};
 use emic_core::{Error, Result};
 
-use self::columns::MOST_KEPT;
 pub use self::filter::{Filter, PASSED};
 use self::index::{Entry, Index};
 use self::labels::LabelFile;
@@ -28,8 +27,8 @@ use self::texts::Texts;
 use crate::judge::{Instructions, Standards};
 use crate::record::{RESULTS, Trial, each_once};
 use crate::run::KeptJudging;
-use crate::sample;
 use crate::summary::facets::{Facet, META};
+use crate::{sample, summary};
 
 /// Of one item, side by side.
 const MOST_VERSIONS: usize = 24;
@@ -158,7 +157,7 @@ impl Runs {
             let prefix = if Facet::built_in(name).is_some() || name.starts_with(META) { META } else { "" };
             let values = if is_offered { values.into_values().map(|(value, _)| value).collect() } else { Vec::new() };
             let name = format!("{prefix}{}", name.trim());
-            (count <= MOST_KEPT && !key.is_empty()).then_some(Column { name, values, is_sliced })
+            (count <= summary::columns::MOST_VALUES && !key.is_empty()).then_some(Column { name, values, is_sliced })
         });
         columns.collect()
     }

@@ -9,7 +9,7 @@ use emic_core::{Error, Result};
 use super::facets::{Facet, MOST_COLUMNS};
 
 /// Of one column. With more it is an id or a text, and its slices would swamp the summary.
-const MOST_VALUES: usize = 1000;
+pub(crate) const MOST_VALUES: usize = 1000;
 const MOST_LISTED: usize = 40;
 
 /// The facets for `names`. Results are sliced by the built-in ones unasked.

@@ -10,6 +10,7 @@ use emic_core::spellings::Spellings;
 use emic_core::text::{fold, name_key, whole_number};
 use emic_data::sets::{self, Set};
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use crate::wording;
 
@@ -124,12 +125,15 @@ impl Facet {
     }
 }
 
-/// A number is one label, whether a file had it as `3`, `3.0` or text.
 fn cell(item: &Item, column: &str) -> Option<String> {
     let alike = || item.meta.iter().find(|(name, _)| name_key(name) == name_key(column)).map(|(_, value)| value);
-    let value = item.meta.get(column).or_else(alike).filter(|value| !value.is_null())?;
-    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
-    Some(whole_number(&text)).filter(|text| !text.is_empty())
+    item.meta.get(column).or_else(alike).and_then(label_in)
+}
+
+/// A number is one label, whether a file had it as `3`, `3.0` or text.
+pub fn label_in(cell: &Value) -> Option<String> {
+    let text = cell.as_str().map_or_else(|| whole_number(&cell.to_string()), |text| whole_number(text.trim()));
+    Some(text).filter(|text| !cell.is_null() && !text.is_empty())
 }
 
 /// A slice: the items that have all these labels.
