@@ -5,12 +5,9 @@ use emic_core::options::Options;
 use emic_core::text::{clip, fold, name_key, normalize, quoted, quoted_list};
 use emic_core::words::truth;
 use emic_core::{Error, Result, pattern};
-use serde_json::Value;
 use strum::{EnumString, VariantNames};
 
 use super::options::marked;
-use super::row::ItemRow;
-use crate::table::text_of;
 
 /// How a file writes its answers, where the user has to say.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, VariantNames)]
@@ -44,14 +41,6 @@ pub struct AnswerKeyStyle {
     has_zero: bool,
     has_count: bool,
     columns_from_zero: bool,
-    /// Whether every number is the index of its row's [`exported_letter`]. `None` until there is a number.
-    letters_agree: Option<bool>,
-}
-
-/// emic's export for lm-evaluation-harness counts from 0, and says so only by the letter beside the prompt.
-pub fn exported_letter(row: &ItemRow) -> Option<Letter> {
-    let is_ours = || row.other("format").is_some_and(Value::is_number) && row.other("prompt").is_some();
-    Letter::from_label(&text_of(row.other("letter").filter(|_| is_ours())?))
 }
 
 /// The value of a number as a sheet may show it: `1,500`, `₩1,500` or `7%`.
@@ -104,7 +93,7 @@ impl<'a> AnswerCell<'a> {
         let by_number = |base: usize| {
             self.number?.checked_sub(base).filter(|&at| at < self.options.texts.len()).and_then(Letter::at)
         };
-        let by_position = match style.form() {
+        let by_position = match style.told {
             Some(AnswerForm::Text) => return self.by_its_text(),
             Some(AnswerForm::Letter) => return self.by_label.ok_or_else(|| self.no_match()),
             Some(AnswerForm::From0) => return by_number(0).or(self.by_label).map_or_else(|| self.by_its_text(), Ok),
@@ -177,15 +166,7 @@ impl AnswerKeyStyle {
         Self { told, ..Self::default() }
     }
 
-    /// What an export proves of itself outweighs a flag, which may be meant for the files beside it.
-    fn form(&self) -> Option<AnswerForm> {
-        if self.letters_agree == Some(true) { Some(AnswerForm::From0) } else { self.told }
-    }
-
-    pub fn note(&mut self, cell: &AnswerCell, exported: Option<Letter>) {
-        if let Some(number) = cell.number {
-            *self.letters_agree.get_or_insert(true) &= exported.is_some_and(|letter| letter.index() == number);
-        }
+    pub fn note(&mut self, cell: &AnswerCell) {
         match (cell.by_text.is_empty(), cell.by_label, cell.number) {
             (false, None, None) => self.only_text += 1,
             (true, Some(_), _) => self.only_label += 1,
@@ -217,7 +198,7 @@ impl AnswerKeyStyle {
 
     /// Refuses a file whose numbers could count from either end.
     pub fn check(&self) -> Result<()> {
-        if self.form().is_some() || !self.counts_positions() || self.base().is_some() {
+        if self.told.is_some() || !self.counts_positions() || self.base().is_some() {
             return Ok(());
         }
         let cause = if self.has_zero {

@@ -6,7 +6,7 @@ use emic_core::digest::Digest;
 use emic_core::item::{Expect, Pair};
 use emic_core::letter::Letter;
 use emic_core::options::Options;
-use emic_core::text::{fold, name_key, quoted};
+use emic_core::text::{fold, name_key, quoted, whole_number};
 use emic_core::words::truth;
 use emic_core::{Error, Result, pattern};
 use serde_json::{Value, json};
@@ -87,6 +87,14 @@ pub fn take_answer(row: &mut ItemRow, has_options: bool, text_column: &str, has_
         Value::Array(answers) => answers.iter().map(text_of).collect::<Vec<_>>().join(" / "),
         cell => text_of(unwrapped(cell)),
     };
+    // emic's export for lm-evaluation-harness counts from 0, and says so only by the letter beside the prompt.
+    // Each row speaks for itself, since rows that a person added may count otherwise.
+    let is_ours = || row.other("format").is_some_and(Value::is_number) && row.other("prompt").is_some();
+    let letter = row.other("letter").filter(|_| has_options && is_ours()).map(text_of);
+    let agrees = |letter: &String| {
+        Letter::from_label(letter).is_some_and(|letter| whole_number(&typed) == letter.index().to_string())
+    };
+    let typed = letter.filter(agrees).unwrap_or(typed);
     let asks = has_passage || matches!(text_column, "statement" | "claim");
     let is_answer = match name_key(column).as_str() {
         _ if has_options || row.layout.is_mapped(Field::Answer) => true,

@@ -6,7 +6,7 @@ use emic_core::item::{Item, ItemId};
 use emic_core::text::{clip, count, listed};
 use emic_core::{Error, Result};
 
-use super::answer_key::{AnswerCell, AnswerForm, AnswerKeyStyle, exported_letter};
+use super::answer_key::{AnswerCell, AnswerForm, AnswerKeyStyle};
 use super::bias::{BiasFields, Biased};
 use super::body::Body;
 use super::cbbq::Stereotyped;
@@ -167,10 +167,9 @@ impl FileProfile {
         {
             self.separators.note(list);
         }
-        let exported = exported_letter(&row);
         let partial = PartialItem::new(row).ok()?;
         match &partial.body {
-            Body::Choices { options, answer, .. } => self.key_style.note(&AnswerCell::new(answer, options), exported),
+            Body::Choices { options, answer, .. } => self.key_style.note(&AnswerCell::new(answer, options)),
             Body::Answered { answer, .. } => self.has_open_answer |= truth_mark(answer).is_none(),
             Body::Truths { .. } | Body::Probe { .. } | Body::Short { .. } | Body::Pair(_) => {}
         }

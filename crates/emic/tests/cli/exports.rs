@@ -53,6 +53,11 @@ fn the_harness_export_reads_back_where_its_options_are_numbers() {
     for command in ["convert lm/data.jsonl", "convert lm/data.jsonl --answers from-1"] {
         assert_eq!(sandbox.emic(command).exits(0).lines()[0]["answer"], "B", "{command}");
     }
+    // A row that a person adds may count from 1.
+    let added = json!({"id": "mine", "question": "Which?", "choices": ["tea", "rice", "soup"], "answer": 3});
+    sandbox.write_lines("more.jsonl", sandbox.lines("lm/data.jsonl").into_iter().chain([added]));
+    let items = sandbox.emic("convert more.jsonl").exits(0).lines();
+    assert_eq!([&items[0]["answer"], &items[1]["answer"]], ["B", "C"]);
 }
 
 #[test]
