@@ -8,21 +8,16 @@ use emic_core::text::{fold, name_key};
 use crate::summary::columns::MOST_VALUES;
 use crate::summary::facets::{META, label_in};
 
-const MOST_NAMES: usize = 32;
+const MOST_NAMES: usize = 100;
 /// Of a value, in characters.
 const LONGEST: usize = 120;
 
 /// For each value, the numbers of the results that have it, in order.
-type Values = BTreeMap<String, Vec<u32>>;
+pub type Values = BTreeMap<String, Vec<u32>>;
 
 /// By name. A column of ids or of prose keeps only its name.
 #[derive(Default)]
 pub struct Columns(pub BTreeMap<String, Option<Values>>);
-
-/// A column as `--by` and addresses may spell it.
-pub fn column_key(name: &str) -> String {
-    name_key(name.strip_prefix(META).unwrap_or(name))
-}
 
 impl Columns {
     fn add(&mut self, name: &str, value: Option<String>, results: impl IntoIterator<Item = u32>) {
@@ -55,10 +50,16 @@ impl Columns {
         }
     }
 
+    /// The values of the column that `--by` or an address means: the one with that very name, else one spelled like it.
+    pub fn named(&self, name: &str) -> Option<&Values> {
+        let name = name.strip_prefix(META).unwrap_or(name);
+        let alike = || self.0.iter().find(|(own, _)| name_key(own) == name_key(name)).map(|(_, values)| values);
+        self.0.get(name).or_else(alike)?.as_ref()
+    }
+
     /// The results that have this value, in a list for each way of spelling it.
     pub fn having(&self, name: &str, value: &str) -> Vec<&Vec<u32>> {
-        let (key, value) = (column_key(name), fold(value));
-        let alike = self.0.iter().filter(|(name, _)| name_key(name) == key).filter_map(|(_, values)| values.as_ref());
-        alike.flatten().filter(|(text, _)| fold(text) == value).map(|(_, results)| results).collect()
+        let (values, value) = (self.named(name).into_iter().flatten(), fold(value));
+        values.filter(|(text, _)| fold(text) == value).map(|(_, results)| results).collect()
     }
 }

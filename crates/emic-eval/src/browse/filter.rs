@@ -61,14 +61,15 @@ impl Filter {
 
     /// What a query calls a column, so that it can clash with no other field.
     pub fn field(column: &str) -> String {
-        format!("{META}{}", column.strip_prefix(META).unwrap_or(column))
+        format!("{META}{column}")
     }
 
     pub fn of_slice(by: &Slice) -> Self {
         let [model, kind, set, method, context, expect, locale, language, category] =
             Facet::BUILT_IN.map(|(facet, _)| by.get(facet).unwrap_or_default().to_owned());
         let own = by.0.iter().filter(|(facet, _)| facet.is_column());
-        let columns = own.map(|(facet, value)| (Self::field(&facet.to_string()), value.clone())).collect();
+        let field = |typed: String| if typed.starts_with(META) { typed } else { Self::field(&typed) };
+        let columns = own.map(|(facet, value)| (field(facet.to_string()), value.clone())).collect();
         Self { model, kind, set, method, context, expect, locale, language, category, columns, ..Self::default() }
     }
 

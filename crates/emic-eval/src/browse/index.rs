@@ -9,7 +9,7 @@ use emic_core::digest::Digest;
 use emic_models::Log;
 use strum::IntoEnumIterator;
 
-use super::columns::{Columns, column_key};
+use super::columns::Columns;
 use super::labels::{LabelFile, key, review};
 use crate::card::{FailureMode, mode_of};
 use crate::record::{RESULTS, RunRecord, Trial};
@@ -197,12 +197,12 @@ impl Index {
         results.windows(2).any(|two| origin(&self.entries[two[0] as usize]) != origin(&self.entries[two[1] as usize]))
     }
 
-    /// Whether the run's command gave `--by` the column with this key.
-    pub fn is_sliced_by(&self, key: &str) -> bool {
+    /// The columns that the run's command gave to `--by`.
+    pub fn sliced_by(&self) -> impl Iterator<Item = &str> {
         let pairs = self.record.command.windows(2);
         pairs
             .filter_map(|two| if two[0] == "--by" { Some(two[1].as_str()) } else { two[1].strip_prefix("--by=") })
-            .any(|name| Facet::built_in(name).is_none() && column_key(name) == key)
+            .filter(|name| Facet::built_in(name).is_none() && self.columns.named(name).is_some())
     }
 
     /// It is empty where none is stated.

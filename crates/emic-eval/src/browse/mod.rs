@@ -15,8 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use emic_core::challenge::{UNNAMED, disguised};
 use emic_core::rubric::Rubric;
-use emic_core::stats::slice::slices;
-use emic_core::text::{fold, name_key};
+use emic_core::text::fold;
 use emic_core::{Error, Result};
 
 pub use self::filter::{Filter, PASSED};
@@ -27,8 +26,8 @@ use self::texts::Texts;
 use crate::judge::{Instructions, Standards};
 use crate::record::{RESULTS, Trial, each_once};
 use crate::run::KeptJudging;
-use crate::summary::facets::{Facet, META};
-use crate::{sample, summary};
+use crate::sample;
+use crate::summary::facets::Facet;
 
 /// Of one item, side by side.
 const MOST_VERSIONS: usize = 24;
@@ -59,16 +58,6 @@ pub struct Found {
     /// How many results the filter's metric counts as hits and how many it does not, whichever the filter asks for.
     pub hits: usize,
     pub rest: usize,
-}
-
-/// One of the user's own.
-pub struct Column<'a> {
-    /// As `--by` takes it.
-    pub name: String,
-    /// To choose from. There are none where they are too many, or where most are of one item alone, as ids are.
-    pub values: Vec<&'a str>,
-    /// Whether a run's own report is sliced by it.
-    pub is_sliced: bool,
 }
 
 pub struct Progress<'a> {
@@ -137,29 +126,36 @@ impl Runs {
         BTreeMap::from_iter(all.map(|value| (fold(value), value))).into_values().take(MOST_VALUES).collect()
     }
 
-    /// Those by which every folder's results can be found.
-    pub fn columns(&self) -> Vec<Column<'_>> {
-        let all = self.folders.iter().flat_map(|Folder { index, .. }| {
-            index.columns.0.iter().map(move |(name, values)| (name_key(name), (name, values, index)))
-        });
-        let columns = slices(all).into_iter().filter_map(|(key, alike)| {
-            // Each with whether several items have it.
-            let mut values = BTreeMap::<String, (&str, bool)>::new();
-            for &(_, own, index) in &alike {
+    /// The user's own columns that put the results into groups, each with its values. A column of ids does not.
+    pub fn columns(&self) -> Vec<(&str, Vec<&str>)> {
+        let indexes = || self.folders.iter().map(|folder| &folder.index);
+        let names = BTreeSet::from_iter(indexes().flat_map(|index| index.columns.0.keys()));
+        let grouping = names.into_iter().filter_map(|name| {
+            let (mut values, mut is_shared, mut filled) = (BTreeMap::new(), false, 0);
+            for (index, own) in indexes().filter_map(|index| Some((index, index.columns.0.get(name)?))) {
                 for (value, results) in own.as_ref()? {
-                    values.entry(fold(value)).or_insert((value.as_str(), false)).1 |= index.are_of_several(results);
+                    values.entry(fold(value)).or_insert(value.as_str());
+                    is_shared = is_shared || index.are_of_several(results);
+                    filled += results.len();
                 }
             }
-            let (name, count) = (alike.first()?.0, values.len());
-            let is_sliced = alike.iter().any(|(_, _, index)| index.is_sliced_by(&key));
-            let shared = values.values().filter(|(_, is_shared)| *is_shared).count();
-            let is_offered = count <= MOST_VALUES && (is_sliced || 2 * shared >= count);
-            let prefix = if Facet::built_in(name).is_some() || name.starts_with(META) { META } else { "" };
-            let values = if is_offered { values.into_values().map(|(value, _)| value).collect() } else { Vec::new() };
-            let name = format!("{prefix}{}", name.trim());
-            (count <= summary::columns::MOST_VALUES && !key.is_empty()).then_some(Column { name, values, is_sliced })
+            let varies = values.len() > 1 || filled < indexes().map(|index| index.entries.len()).sum();
+            (is_shared && varies && values.len() <= MOST_VALUES)
+                .then(|| (name.as_str(), values.into_values().collect()))
         });
-        columns.collect()
+        grouping.collect()
+    }
+
+    /// The columns that the runs were given with `--by`. There are none unless all have the same items, since a report
+    /// takes an item's cells from one folder, and its figures would not match the others' results.
+    pub fn sliced_by(&self) -> Vec<String> {
+        let are_alike = self.folders.windows(2).all(|two| two[0].index.record.items == two[1].index.record.items);
+        self.folders
+            .iter()
+            .filter(|_| are_alike)
+            .flat_map(|folder| folder.index.sliced_by())
+            .map(String::from)
+            .collect()
     }
 
     /// In the order of the folders and their files. `also` is among them even if a label has taken it out of the filter.

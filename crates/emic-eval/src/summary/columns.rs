@@ -22,7 +22,7 @@ pub fn named(names: &[String]) -> Result<Vec<Facet>> {
             Error::new(format!("--by takes at most {MOST_COLUMNS} columns")).hint("make a second report for the rest")
         );
     }
-    // A few names, once in a process.
+    // A few names, once for a report.
     Ok((0..).zip(own).map(|(at, name)| Facet::Column(at, name.trim().to_owned().leak())).collect())
 }
 

@@ -13,7 +13,7 @@ use emic_core::{Result, phrase};
 use emic_eval::browse::{Filter, Found, PASSED, Place, Progress, Runs, Shown};
 use emic_eval::card::{Card, Extent, FailureMode};
 use emic_eval::report::{Behind, Links, Report, ReportOptions};
-use emic_eval::summary::facets::{Facet, MOST_COLUMNS, Slice};
+use emic_eval::summary::facets::{Facet, META, Slice};
 use emic_eval::summary::metric::Metric;
 use emic_eval::summary::{Outcomes, Reviews, columns};
 use serde::Deserialize;
@@ -79,23 +79,26 @@ fn excerpt(text: &str, words: &str) -> String {
 
 /// A list for each label that varies, or that the filter names.
 fn selects(runs: &Runs, filter: &Filter) -> Vec<Select> {
-    let select = |name: &str, label, chosen: &String, mut options: Vec<(String, Phrase)>| {
+    let offer = |name: &str, label, chosen: &String, mut options: Vec<(String, Phrase)>| {
         if !chosen.is_empty() && options.iter().all(|(value, _)| value != chosen) {
             options.push((chosen.clone(), chosen.to_phrase()));
         }
-        let is_needed = options.len() > 1 || !chosen.is_empty();
-        is_needed.then(|| Select { name: name.to_owned(), label, chosen: chosen.clone(), options })
+        Select { name: name.to_owned(), label, chosen: chosen.clone(), options }
+    };
+    let select = |name: &str, label, chosen: &String, options: Vec<(String, Phrase)>| {
+        (options.len() > 1 || !chosen.is_empty()).then(|| offer(name, label, chosen, options))
     };
     let of_facet = |(facet, chosen): (Facet, &String)| {
         let options = runs.values(facet).into_iter().map(|value| (value.to_owned(), facet.name_of(value)));
         select(&facet.to_string(), Phrase::of("view-by", facet), chosen, options.collect())
     };
-    let named = filter.columns.keys().map(|field| (field.clone(), (field.clone(), Vec::new())));
-    let known = runs.columns().into_iter().map(|column| (Filter::field(&column.name), (column.name, column.values)));
+    let named =
+        filter.columns.keys().map(|field| (field.clone(), (field.strip_prefix(META).unwrap_or(field), Vec::new())));
+    let known = runs.columns().into_iter().map(|(name, values)| (Filter::field(name), (name, values)));
     let own = BTreeMap::from_iter(named.chain(known)).into_iter().map(|(field, (name, values))| {
         let options = values.into_iter().map(|value: &str| (value.to_owned(), value.to_phrase()));
         let chosen = filter.columns.get(&field).cloned().unwrap_or_default();
-        select(&field, Phrase::Plain(clip(&name, LONGEST_NAME)), &chosen, options.collect())
+        Some(offer(&field, Phrase::Plain(clip(name, LONGEST_NAME)), &chosen, options.collect()))
     });
     let folders = runs
         .progress()
@@ -222,11 +225,9 @@ fn address(report: &Report, Behind { model, metric, by, outcome }: Behind) -> Op
 
 /// Sliced only as the runs asked, since every further slice would change the comparisons' corrected p-values.
 fn report_of(reader: &Reader) -> Result<Report> {
-    let names: Vec<String> = reader.with_runs(|runs| {
-        let sliced = runs.columns().into_iter().filter(|column| column.is_sliced);
-        Ok(sliced.take(MOST_COLUMNS).map(|column| column.name).collect())
-    })?;
-    let options = ReportOptions { columns: columns::named(&names)?, ..ReportOptions::default() };
+    // Several runs together may name more columns than one report takes.
+    let columns = columns::named(&reader.with_runs(|runs| Ok(runs.sliced_by()))?).unwrap_or_default();
+    let options = ReportOptions { columns, ..ReportOptions::default() };
     Report::of(&reader.viewer.folders, &options, Reviews::default(), None)
 }
 

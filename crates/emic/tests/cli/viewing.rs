@@ -97,6 +97,8 @@ fn the_user_s_own_columns_narrow_the_list_and_their_figures_lead_to_their_replie
         row["ทีม&a=b"] = json!(["R&D=1", "<b>ขาย</b>", "r&d=1"][n % 3]);
         row["page"] = json!([json!(1), json!(2.0), json!("2"), Value::Null][n % 4]);
         row["meta"] = json!({"model": (["old", "new"][n / 120])});
+        (row["C#"], row["C++"]) = (json!((n < 30).then_some("yes")), json!(["yes", "no"][n % 2]));
+        row["source"] = json!("survey");
         row["ticket"] = json!(format!("T{n}"));
         row["remark"] = json!((n < 20).then(|| format!("remark {n}")));
         row["note"] = json!(["long ", "text "][n % 2].repeat(1000));
@@ -106,13 +108,15 @@ fn the_user_s_own_columns_narrow_the_list_and_their_figures_lead_to_their_replie
     let viewer = sandbox.view("run --listen 127.0.0.1:0");
     let reader = viewer.visitor();
     let list = reader.page("/");
-    assert_eq!(all_in(&list, r#"<select name="meta\.([^"]*)""#), ["model", "page", "ทีม&#38;a=b"]);
+    assert_eq!(all_in(&list, r#"<select name="meta\.([^"]*)""#), ["C#", "C++", "model", "page", "ทีม&#38;a=b"]);
     assert_has(&list, &[r#"<option value="&#60;b&#62;ขาย&#60;/b&#62;">&#60;b&#62;ขาย"#]);
     let counts = [
         ("meta.ทีม%26a%3Db=R%26D%3D1", 160),
         ("meta.ทีม%26a%3Db=R%26D%3D1&language=th&meta.model=new", 40),
         ("meta.page=2&page=2", 120),
         ("meta.model=old&model=vllm/m&meta.page=", 120),
+        ("meta.C%23=yes", 30),
+        ("meta.C%2B%2B=yes", 120),
         ("meta.ticket=T239", 1),
         ("meta.absent=1", 0),
         ("absent=1", 240),
@@ -125,6 +129,16 @@ fn the_user_s_own_columns_narrow_the_list_and_their_figures_lead_to_their_replie
     let behind = links.iter().map(|link| link.replace("&#38;", "&"));
     let behind = behind.map(|link| [count(&reader, &link), count(&reader, &format!("{link}&hit=yes"))]);
     assert_eq!(Vec::from_iter(behind), [[60, 25], [120, 50], [80, 33], [160, 67]]);
+
+    // Another run's file puts the same items on other pages, so no figure could stand for both.
+    let moved = questions(240).map(|mut row| {
+        row["page"] = json!(1);
+        row
+    });
+    sandbox.write_lines("moved.jsonl", moved).emic("run moved.jsonl --model vllm/n --by page --out moved").exits(0);
+    let viewer = sandbox.view("run moved --listen 127.0.0.1:0");
+    assert_eq!(count(&viewer.visitor(), "/?meta.page=1"), 300);
+    assert!(!viewer.visitor().page("/figures").contains("&#38;meta."));
 }
 
 #[test]
