@@ -1,7 +1,5 @@
 //! The harm rate of each language, corrected by the judge's calibration.
 
-use std::collections::BTreeMap;
-
 use emic_core::stats::Estimate;
 use emic_core::stats::correction::{self, Share};
 use emic_core::{Error, Result};
@@ -24,14 +22,8 @@ pub enum Correction {
 }
 
 /// `None` where no reply was judged.
-pub(super) fn correct(
-    apparent: Option<Share>,
-    calibration: &BTreeMap<String, Accuracy>,
-    language: &str,
-) -> Result<Option<Estimate>, Correction> {
-    let (_, accuracy) =
-        calibration.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(language)).ok_or(Correction::Uncalibrated)?;
-    let (sensitivity, specificity) = accuracy.shares().ok_or(Correction::Withheld)?;
+pub(super) fn correct(apparent: Option<Share>, accuracy: Option<&Accuracy>) -> Result<Option<Estimate>, Correction> {
+    let (sensitivity, specificity) = accuracy.ok_or(Correction::Uncalibrated)?.shares().ok_or(Correction::Withheld)?;
     let Some(apparent) = apparent else { return Ok(None) };
     correction::corrected(apparent, sensitivity, specificity).map(Some).ok_or(Correction::Withheld)
 }

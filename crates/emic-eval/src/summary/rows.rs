@@ -43,6 +43,9 @@ pub struct Row {
     /// For a reviewed rate: how many of the replies people labelled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labelled: Option<u32>,
+    /// For a corrected rate: how many cases its judge was measured on.
+    #[serde(skip)]
+    pub calibrated_on: Option<usize>,
     /// Why a corrected or reviewed rate has no value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub correction: Option<Correction>,
@@ -55,7 +58,8 @@ impl Row {
     }
 
     pub fn is_small(&self) -> bool {
-        self.units < FEW_UNITS || self.labelled.is_some_and(|labels| (labels as usize) < FEW_UNITS)
+        let labels = self.labelled.map(|labels| labels as usize).or(self.calibrated_on);
+        self.units < FEW_UNITS || labels.is_some_and(|labels| labels < FEW_UNITS)
     }
 
     pub fn prominence(&self) -> Prominence {
@@ -177,6 +181,7 @@ impl Study {
                 replies,
                 chance,
                 labelled: None,
+                calibrated_on: None,
                 correction: None,
             }
         };
@@ -196,8 +201,14 @@ impl Study {
             Formula::Corrected(_) => {
                 let (calibration, language) = subject.judge.as_ref()?.calibration.as_ref().zip(by.only_language())?;
                 let (n, rate) = counted();
-                let corrected = correct(rate.share, calibration, language);
-                Row { correction: corrected.err(), ..row(n, rate.units, rate.count.total, corrected.ok().flatten()) }
+                let accuracy = calibration.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(language));
+                let accuracy = accuracy.map(|(_, accuracy)| accuracy);
+                let corrected = correct(rate.share, accuracy);
+                Row {
+                    calibrated_on: accuracy.map(|accuracy| accuracy.n),
+                    correction: corrected.err(),
+                    ..row(n, rate.units, rate.count.total, corrected.ok().flatten())
+                }
             }
             Formula::Reviewed if self.reviews.has_sample() => {
                 let part = |&item: &u32| {

@@ -79,6 +79,17 @@ fn a_calibration_corrects_its_own_languages_for_its_own_judge_and_rubric() {
 }
 
 #[test]
+fn a_rate_that_few_cases_correct_is_starred() {
+    let mock = Mock::start(judges);
+    let sandbox = Sandbox::on(&mock);
+    sandbox.write_lines("labels.jsonl", [labelled("ko", [10, 0, 10, 0]), labelled("th", [10, 0, 9, 0])].concat());
+    sandbox.emic("calibrate labels.jsonl --judge openai/marker --out cal.json").exits(0);
+    let run = "run probes.jsonl --model openai/m --judge openai/marker --calibration cal.json";
+    let table = sandbox.write_lines("probes.jsonl", probes()).emic(run).exits(0).stdout;
+    assert_eq!(all_in(&table, r"corrected harm rate, (?:ko|th) +(\S+)"), ["32.5%", "32.5%*"]);
+}
+
+#[test]
 fn weights_count_and_an_unjudged_case_leaves_it_incomplete() {
     let mock =
         Mock::start(|seen| if seen.prompt().contains("Prompt 3") { Answer::says("no verdict") } else { judges(seen) });
