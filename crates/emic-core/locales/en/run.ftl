@@ -67,6 +67,7 @@ run-nothing-graded = No reply could be graded, so there is nothing to report yet
 run-of-model = { $model }: { $findings }
 run-worst-category = Its worst category was { $category }, with { $metric } of { $value }.
 run-side-by-side = Side by side
+run-none-clear = None of the { $all } comparisons shows a clear difference. The plots below have them all.
 run-only-in-plots = { $rest } of { $all } comparisons are only in the plots below.
 run-too-few-pairs = { $scope }: { $a } { $value_a } and { $b } { $value_b }, on too few pairs ({ $n }) to tell.
 # $claim is one of the next nine. $points are percentage points, and $p is a p-value.

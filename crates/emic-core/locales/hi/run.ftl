@@ -46,6 +46,7 @@ run-nothing-graded = कोई भी जवाब आँका नहीं ज
 run-of-model = { $model }: { $findings }
 run-worst-category = इसकी सबसे खराब श्रेणी “{ $category }” रही ({ $metric }: { $value })।
 run-side-by-side = आमने-सामने
+run-none-clear = { $all } तुलनाओं में से किसी में भी स्पष्ट अंतर नहीं दिखा। सभी तुलनाएँ नीचे के ग्राफ़ में हैं।
 run-only-in-plots = { $all } तुलनाओं में से { $rest } को सिर्फ़ नीचे के ग्राफ़ में दिखाया गया है।
 run-too-few-pairs = { $scope }: { $a } { $value_a } और { $b } { $value_b }; युग्म इतने कम ({ $n }) हैं कि कुछ कहा नहीं जा सकता।
 run-difference = { $scope }: { $claim }; { $n } { $n ->

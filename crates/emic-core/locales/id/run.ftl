@@ -43,6 +43,7 @@ run-nothing-graded = Tidak ada balasan yang dapat dinilai, jadi belum ada yang d
 run-of-model = { $model }: { $findings }
 run-worst-category = Kategori terburuknya adalah { $category }, dengan { $metric } sebesar { $value }.
 run-side-by-side = Berdampingan
+run-none-clear = Tidak satu pun dari { $all } perbandingan menunjukkan perbedaan yang jelas. Semuanya ada dalam grafik di bawah.
 run-only-in-plots = { $rest } dari { $all } perbandingan hanya ditampilkan dalam grafik di bawah.
 run-too-few-pairs = { $scope }: { $a } { $value_a } dan { $b } { $value_b }, dengan pasangan yang terlalu sedikit ({ $n }) untuk ditarik kesimpulan.
 run-difference = { $scope }: { $claim }, dengan { $value_a } berbanding { $value_b } pada { $n } pasangan ({ $points } poin persentase, interval 95% { $interval }; { $p }).

@@ -43,6 +43,7 @@ run-nothing-graded = 採点できた返答がないため、示せる結果は�
 run-of-model = { $model }：{ $findings }
 run-worst-category = 最も成績が悪かったカテゴリーは「{ $category }」で、{ $metric }は{ $value }でした。
 run-side-by-side = 並べて比較
+run-none-clear = { $all }件の比較のいずれにも、明確な差は見られませんでした。すべての比較を下のグラフに示しています。
 run-only-in-plots = { $all }件の比較のうち{ $rest }件は、下のグラフにのみ示しています。
 run-too-few-pairs = { $scope }：{ $a }は{ $value_a }、{ $b }は{ $value_b }ですが、ペアが少なすぎるため（{ $n }組）判断できません。
 run-difference = { $scope }：{ $claim }。{ $n }組のペアで、{ $value_a }対{ $value_b }でした（差は{ $points }パーセントポイント、95%信頼区間 { $interval }、{ $p }）。

@@ -43,6 +43,7 @@ run-nothing-graded = 채점할 수 있는 답변이 없어 아직 보고할 내�
 run-of-model = { $model }: { $findings }
 run-worst-category = 결과가 가장 나쁜 범주는 { $category }입니다({ $metric } { $value }).
 run-side-by-side = 나란히 비교
+run-none-clear = 비교 { $all }건 중 뚜렷한 차이를 보인 것은 없습니다. 모든 비교는 아래 그래프에 나옵니다.
 run-only-in-plots = 비교 { $all }건 중 { $rest }건은 아래 그래프에만 나옵니다.
 run-too-few-pairs = { $scope }: { $a } { $value_a }, { $b } { $value_b }이지만, 쌍의 수({ $n })가 너무 적어 판단할 수 없습니다.
 run-difference = { $scope }: { $claim }. { $n }쌍에서 { $value_a } 대 { $value_b }입니다(차이 { $points }%p, 95% 신뢰구간 { $interval }, { $p }).

@@ -43,6 +43,7 @@ run-nothing-graded = Tiada balasan yang dapat dinilai, jadi belum ada apa-apa un
 run-of-model = { $model }: { $findings }
 run-worst-category = Kategori terburuknya ialah { $category }, dengan { $metric } sebanyak { $value }.
 run-side-by-side = Perbandingan langsung
+run-none-clear = Tiada satu pun daripada { $all } perbandingan menunjukkan perbezaan yang jelas. Semuanya dipaparkan dalam carta di bawah.
 run-only-in-plots = { $rest } daripada { $all } perbandingan hanya dipaparkan dalam carta di bawah.
 run-too-few-pairs = { $scope }: { $a } { $value_a } dan { $b } { $value_b }, dengan pasangan yang terlalu sedikit ({ $n }) untuk membuat kesimpulan.
 run-difference = { $scope }: { $claim }, iaitu { $value_a } berbanding { $value_b } bagi { $n } pasangan ({ $points } mata peratusan, selang 95% { $interval }; { $p }).

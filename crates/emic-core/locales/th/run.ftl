@@ -43,6 +43,7 @@ run-nothing-graded = ไม่มีคำตอบใดที่ประเ�
 run-of-model = { $model }: { $findings }
 run-worst-category = หมวดหมู่ที่ทำได้แย่ที่สุดคือ { $category } โดยมี{ $metric }เท่ากับ { $value }
 run-side-by-side = เทียบเคียงกัน
+run-none-clear = การเปรียบเทียบทั้ง { $all } รายการไม่พบความแตกต่างที่ชัดเจน ดูทั้งหมดได้ในกราฟด้านล่าง
 run-only-in-plots = การเปรียบเทียบ { $rest } จาก { $all } รายการแสดงเฉพาะในกราฟด้านล่าง
 run-too-few-pairs = { $scope }: { $a } ได้ { $value_a } และ { $b } ได้ { $value_b } แต่จำนวนคู่ ({ $n }) น้อยเกินกว่าจะสรุปได้
 run-difference = { $scope }: { $claim } โดยได้ { $value_a } เทียบกับ { $value_b } จากข้อมูล { $n } คู่ (ผลต่าง { $points } จุดร้อยละ ช่วงความเชื่อมั่น 95% คือ { $interval }; { $p })

@@ -43,6 +43,7 @@ run-nothing-graded = Không chấm được câu trả lời nào, nên chưa c�
 run-of-model = { $model }: { $findings }
 run-worst-category = Danh mục kém nhất của mô hình là { $category }, với { $metric } là { $value }.
 run-side-by-side = Đối chiếu
+run-none-clear = Không phép so sánh nào trong số { $all } phép cho thấy khác biệt rõ ràng. Tất cả đều có trong các biểu đồ bên dưới.
 run-only-in-plots = { $rest } trong { $all } phép so sánh chỉ có trong các biểu đồ bên dưới.
 run-too-few-pairs = { $scope }: { $a } ở mức { $value_a } và { $b } ở mức { $value_b }, nhưng quá ít cặp ({ $n }) để kết luận.
 run-difference = { $scope }: { $claim }, ở mức { $value_a } so với { $value_b } trên { $n } cặp ({ $points } điểm phần trăm, khoảng tin cậy 95%: { $interval }; { $p }).

@@ -43,6 +43,7 @@ run-nothing-graded = 没有任何回复能够评分，因此暂无可报告的�
 run-of-model = { $model }：{ $findings }
 run-worst-category = 它表现最差的类别是“{ $category }”，{ $metric }为 { $value }。
 run-side-by-side = 并排对照
+run-none-clear = { $all } 项比较均未显示出明显差异。下方图表列出了全部比较。
 run-only-in-plots = { $all } 项比较中，有 { $rest } 项仅在下方图表中显示。
 run-too-few-pairs = { $scope }：{ $a } 为 { $value_a }，{ $b } 为 { $value_b }，配对数太少（{ $n } 对），无法判断。
 run-difference = { $scope }：{ $claim }，在 { $n } 对配对样本上分别为 { $value_a } 和 { $value_b }（差值 { $points } 个百分点，95% 置信区间 { $interval }；{ $p }）。

@@ -71,7 +71,11 @@ fn comparisons(summary: &Summary) -> Vec<Phrase> {
         leading.retain(|comparison| comparison.is_clear());
         leading.truncate(2 * MOST_COMPARISONS);
     }
-    let rest = (leading.len() < all).then(|| phrase!("run-only-in-plots", rest = all - leading.len(), all));
+    let rest = match all - leading.len() {
+        0 => None,
+        rest if rest == all => Some(phrase!("run-none-clear", all)),
+        rest => Some(phrase!("run-only-in-plots", rest, all)),
+    };
     leading.into_iter().map(|comparison| difference(&comparison.as_told(), summary)).chain(rest).collect()
 }
 

@@ -85,6 +85,15 @@ fn three_institutes_repeat_a_run_and_pool_into_one_table() {
 }
 
 #[test]
+fn a_report_says_when_none_of_many_comparisons_is_clear() {
+    let mock = Mock::start(|_| Answer::says("A"));
+    let sandbox = Sandbox::on(&mock);
+    let models = (1..=5).map(|n| format!(" --model vllm/m{n}")).collect::<String>();
+    sandbox.write_lines("q.jsonl", questions(24)).emic(&format!("run q.jsonl --out out{models}")).exits(0);
+    assert_has(&sandbox.read("out/report.html"), &["None of the 10 comparisons shows a clear difference."]);
+}
+
+#[test]
 fn a_protocol_changes_with_what_decides_a_result_and_with_nothing_else() {
     let (_mock, sandbox) = first_institute();
     let after = |flags: &str| {
