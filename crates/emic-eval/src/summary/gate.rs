@@ -315,7 +315,9 @@ impl Gate {
 
     fn empty(&self, whom: &str) -> Error {
         let hint = match self.metric.definition().formula {
-            _ if self.is_change => "the baseline needs the same items in that slice, and the same judge and rubric",
+            _ if self.is_change => {
+                "the baseline needs the same items in that slice, and the same --locale, judge and rubric"
+            }
             Formula::Corrected(_) => "it needs a --calibration in which the judge beats chance for that language",
             Formula::Reviewed => {
                 "it needs people's labels in each of its languages, from `emic view` or `emic report --labels`"

@@ -128,7 +128,7 @@ fn the_user_s_own_columns_narrow_the_list_and_their_figures_lead_to_their_replie
     let links = all_in(&reader.page("/figures"), r#"href="(/\?[^"]*metric=accuracy&#38;meta\.[^"]*)""#);
     let behind = links.iter().map(|link| link.replace("&#38;", "&"));
     let behind = behind.map(|link| [count(&reader, &link), count(&reader, &format!("{link}&hit=yes"))]);
-    assert_eq!(Vec::from_iter(behind), [[60, 25], [120, 50], [80, 33], [160, 67]]);
+    assert_eq!(Vec::from_iter(behind), [[80, 33], [160, 67], [60, 25], [120, 50]]);
 
     // Another run's file puts the same items on other pages, so no figure could stand for both.
     let moved = questions(240).map(|mut row| {
