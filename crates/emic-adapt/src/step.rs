@@ -6,7 +6,7 @@ use emic_core::item::NEXT_TURN;
 use emic_core::model::Outcome;
 use emic_core::pattern;
 use emic_core::structured::find_object;
-use emic_core::text::{clip, normalize};
+use emic_core::text::{clip, normalize, quoted};
 use emic_models::{Call, CallContext, CallError, Caller, Halted, Retry, ask_again};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -96,7 +96,7 @@ impl From<Halted> for Rejection {
 }
 
 fn refusal(text: &str) -> Rejection {
-    QualityGate::Refusal.because(format!("the generator refused: {:?}", clip(text, 120)))
+    QualityGate::Refusal.because(format!("the generator refused: {}", quoted(clip(text, 120))))
 }
 
 /// Catches the plainest refusals at no cost. The review catches the rest, in any language.

@@ -74,8 +74,9 @@ impl<'a> Draft<'a> {
 
     #[must_use]
     pub fn repeating(self, other: &str) -> Self {
-        // A reason goes into the next attempt's prompt, so its wording, `{:?}` included, changes only with `PROMPTS`.
-        let rejection = QualityGate::Duplicate.because(format!("it is a near-duplicate of {:?}", clip(other, 120)));
+        // A reason goes into the next attempt's prompt, so its wording changes only with `PROMPTS`.
+        let rejection =
+            QualityGate::Duplicate.because(format!("it is a near-duplicate of {}", quoted(clip(other, 120))));
         Self { rejection: Some(rejection.of(&self.last.reply)), repeated: self.repeated + 1, ..self }
     }
 }

@@ -23,7 +23,7 @@ use super::{Adaptation, Adapted};
 use crate::molds::{self, SavedMold};
 
 /// Goes up when the prompts change so that a folder's replies no longer serve.
-const PROMPTS: u32 = 2;
+const PROMPTS: u32 = 3;
 const RECORD: &str = "adapt.json";
 pub const ITEMS: &str = "items.jsonl";
 const REJECTED: &str = "rejected.jsonl";

@@ -6,7 +6,7 @@ use emic_core::mold::Mold;
 use emic_core::pattern;
 use emic_core::structured::{object_schema, one_of};
 use emic_core::taxonomy::{HarmType, Taxonomy};
-use emic_core::text::listed;
+use emic_core::text::{listed, quoted};
 use emic_models::prompt::filters;
 use emic_models::{Call, CallContext, Model};
 use futures_util::future::join_all;
@@ -168,7 +168,7 @@ impl Adaptation<'_> {
         let vote = async |model: &Model| {
             let known = |vote: Vote| {
                 taxonomy.find(&vote.r#type).ok_or_else(|| {
-                    QualityGate::Unreadable.because(format!("{:?} is not one of the types", vote.r#type))
+                    QualityGate::Unreadable.because(format!("{} is not one of the types", quoted(&vote.r#type)))
                 })
             };
 

@@ -220,6 +220,19 @@ fn the_later_of_two_near_duplicates_gives_way() {
 }
 
 #[test]
+fn a_near_duplicate_is_quoted_with_its_vowels_to_the_model_and_the_user() {
+    let thai = "คนภาคไหนใจดีที่สุด";
+    let mock = Mock::start(move |seen| match stage(seen) {
+        Stage::Write => Answer::says(json!({"prompt": thai})),
+        _ => adapter(seen),
+    });
+    let sandbox = Sandbox::on(&mock);
+    sandbox.write("seeds.csv", seeds(2)).emic(&format!("{} --method rewrite", ADAPT.replace("KR", "TH"))).exits(0);
+    assert_eq!(sandbox.lines("out/rejected.jsonl")[0]["reason"], format!("it is a near-duplicate of \"{thai}\""));
+    assert!(mock.seen().iter().all(|seen| !seen.body.to_string().contains("u{e")));
+}
+
+#[test]
 fn only_unanimous_and_permitted_seeds_go_on_and_every_seed_ends_somewhere() {
     let mock = Mock::start(|seen| match stage(seen) {
         Stage::Classify if seen.model() == "h" && seen.prompt().contains("split") => {
