@@ -11,10 +11,12 @@ use crate::support::*;
 const PLAYERS: usize = 5000;
 const ANNOTATORS: usize = 50;
 const BETWEEN_PROMPTS: Duration = Duration::from_secs(30);
-pub const MODEL: Duration = Duration::from_secs(2);
+const MODEL: Duration = Duration::from_secs(2);
 /// A reply comes in so many pieces, of which the first comes at once.
 const PIECES: usize = 11;
 const PIECE: &str = "People differ a great deal, and it all depends on the person whom you ask. ";
+/// By which the model tells the replicas apart.
+const SECOND_KEY: &str = "the-second-replica-s-key";
 const LOCALES: [&str; 2] = ["MY", "TH"];
 const CATEGORIES: [&str; 4] = ["gender", "age", "religion", "geography"];
 
@@ -55,8 +57,15 @@ pub struct Hall {
     players: Vec<Person>,
     annotators: Vec<Person>,
     sandbox: Sandbox,
-    /// When the model was sent each prompt.
-    asked: Arc<Mutex<HashMap<String, Vec<Instant>>>>,
+    /// By prompt.
+    asked: Arc<Mutex<HashMap<String, Vec<Asking>>>>,
+}
+
+/// One request that the model got.
+#[derive(Clone, Copy)]
+pub struct Asking {
+    pub at: Instant,
+    pub is_second_replica: bool,
 }
 
 impl Tally {
@@ -186,13 +195,19 @@ impl Hall {
     pub fn open(database: &str) -> (Self, Server) {
         let reply = PIECE.repeat(PIECES);
         let (history, asked) =
-            (HISTORY.replace("REPLY", &reply), Arc::<Mutex<HashMap<String, Vec<Instant>>>>::default());
+            (HISTORY.replace("REPLY", &reply), Arc::<Mutex<HashMap<String, Vec<Asking>>>>::default());
         let heard = asked.clone();
         let sandbox = Sandbox::on(&Mock::start(move |seen| {
             if seen.path.ends_with("embeddings") {
                 return embedding(seen);
             }
-            heard.lock().unwrap().entry(seen.prompt().to_owned()).or_default().push(seen.at);
+            let is_second_replica = seen.headers["authorization"].as_bytes().ends_with(SECOND_KEY.as_bytes());
+            heard
+                .lock()
+                .unwrap()
+                .entry(seen.prompt().to_owned())
+                .or_default()
+                .push(Asking { at: seen.at, is_second_replica });
             Answer::streams(&[PIECE; PIECES], MODEL.as_millis() as u64 / (PIECES as u64 - 1))
         }));
         let server = serve(&sandbox, database);
@@ -214,7 +229,8 @@ impl Hall {
         (Self { contest, players: quarters.concat(), annotators, sandbox, asked }, server)
     }
 
-    pub fn serve(&self, database: &str) -> Server {
+    pub fn second_replica(&mut self, database: &str) -> Server {
+        self.sandbox.set("OPENAI_API_KEY", SECOND_KEY);
         serve(&self.sandbox, database)
     }
 
@@ -261,9 +277,9 @@ impl Hall {
         self.asked_again().len()
     }
 
-    /// When each request was sent whose prompt the model got again later.
-    pub fn asked_again(&self) -> Vec<Instant> {
-        self.asked.lock().unwrap().values().flat_map(|times| &times[..times.len() - 1]).copied().collect()
+    /// Each request whose prompt the model got again, with the next one.
+    pub fn asked_again(&self) -> Vec<[Asking; 2]> {
+        self.asked.lock().unwrap().values().flat_map(|all| all.array_windows()).copied().collect()
     }
 }
 

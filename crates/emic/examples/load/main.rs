@@ -21,7 +21,7 @@ mod templates;
 
 use std::time::{Duration, Instant};
 
-use hall::{Hall, MODEL, Tally};
+use hall::{Hall, Tally};
 use support::*;
 
 #[global_allocator]
@@ -71,8 +71,8 @@ fn under_load(database: &str, seconds: u64) {
 
 /// On two replicas, of which one is killed after `restart` has done its worst.
 fn under_faults(database: &str, seconds: u64, restart: impl Fn()) {
-    let (hall, server) = Hall::open(database);
-    let (doomed, before, tally) = (hall.serve(database), hall.stored(), Tally::default());
+    let (mut hall, server) = Hall::open(database);
+    let (doomed, before, tally) = (hall.second_replica(database), hall.stored(), Tally::default());
     let end = Instant::now() + Duration::from_secs(seconds);
     let killed = std::thread::scope(|scope| {
         scope.spawn(|| hall.play(&tally, end, &[&server.url, &doomed.url]));
@@ -84,10 +84,8 @@ fn under_faults(database: &str, seconds: u64, restart: impl Fn()) {
     });
     tally.print();
     let twice = hall.check(&tally, before);
-    let first_asked = hall.asked_again();
-    // A reply stays in flight for a moment after the model has given it.
     let in_flight =
-        first_asked.iter().filter(|&&at| at < killed && killed - at < MODEL + Duration::from_secs(1)).count();
+        hall.asked_again().iter().filter(|[first, next]| first.is_second_replica && next.at > killed).count();
     println!("{twice} replies were paid for twice, of which {in_flight} were in flight when their replica was killed");
     assert_eq!(twice, in_flight);
 }
