@@ -117,18 +117,24 @@ impl Bench {
     }
 
     fn beside_peers(&self, concurrency: usize) {
+        // A short run first, so that no tool is timed while its own files are read from the disk.
+        let warmed = |folder: &str, program: &str, words: &str| {
+            self.measure(folder, Path::new(program), &format!("{words} --limit 10"))?;
+            self.measure(folder, Path::new(program), words)
+        };
+        self.emic("run set.jsonl --model openai/m --out warm --limit 10");
         show("emic", Some(self.run(concurrency)));
         self.emic("convert set.jsonl --to inspect --out inspect");
         let words = format!(
             "eval task.py --model openai/m -M responses_api=false --max-connections {concurrency} --display none"
         );
-        show("Inspect", self.measure("inspect", Path::new("inspect"), &words));
+        show("Inspect", warmed("inspect", "inspect", &words));
         self.emic("convert set.jsonl --to lm-eval --out lm-eval");
         let model = format!("model=m,base_url={}/v1/chat/completions,num_concurrent={concurrency}", self.mock.url);
         let words = format!(
             "--model local-chat-completions --model_args {model} --include_path . --tasks emic_gen --apply_chat_template --output_path out --log_samples"
         );
-        show("lm-evaluation-harness", self.measure("lm-eval", Path::new("lm_eval"), &words));
+        show("lm-evaluation-harness", warmed("lm-eval", "lm_eval", &words));
     }
 }
 
