@@ -122,6 +122,21 @@ pub fn name_key(name: &str) -> String {
     normalize(name).to_lowercase().replace(separator, "")
 }
 
+/// The same for a user's own column, where punctuation may be all that tells two apart: `Q1.1` and `Q11`, `C#` and `C++`.
+pub fn column_key(name: &str) -> String {
+    let (mut key, mut is_apart) = (String::new(), false);
+    for c in normalize(name).to_lowercase().chars() {
+        let is_suffix = matches!(c, '+' | '#') && !is_apart && !key.is_empty();
+        let is_separator = (c.is_whitespace() || c.is_ascii_punctuation()) && !is_suffix;
+        if is_apart && c.is_numeric() && key.ends_with(char::is_numeric) {
+            key.push('.');
+        }
+        key.extend((!is_separator).then_some(c));
+        is_apart = is_separator;
+    }
+    key
+}
+
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
 pub fn clip(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {

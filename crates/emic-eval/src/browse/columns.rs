@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use emic_core::item::Item;
-use emic_core::text::{fold, name_key};
+use emic_core::text::{column_key, fold};
 
 use crate::summary::columns::MOST_VALUES;
 use crate::summary::facets::{META, label_in};
@@ -53,7 +53,7 @@ impl Columns {
     /// The values of the column that `--by` or an address means: the one with that very name, else one spelled like it.
     pub fn named(&self, name: &str) -> Option<&Values> {
         let name = name.strip_prefix(META).unwrap_or(name);
-        let alike = || self.0.iter().find(|(own, _)| name_key(own) == name_key(name)).map(|(_, values)| values);
+        let alike = || self.0.iter().find(|(own, _)| column_key(own) == column_key(name)).map(|(_, values)| values);
         self.0.get(name).or_else(alike)?.as_ref()
     }
 

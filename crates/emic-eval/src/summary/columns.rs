@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use emic_core::item::Item;
-use emic_core::text::{name_key, quoted, quoted_list, thousands};
+use emic_core::text::{column_key, quoted, quoted_list, thousands};
 use emic_core::{Error, Result};
 
 use super::facets::{Facet, MOST_COLUMNS};
@@ -16,7 +16,7 @@ const MOST_LISTED: usize = 40;
 pub fn named(names: &[String]) -> Result<Vec<Facet>> {
     let mut seen = HashSet::new();
     let own =
-        Vec::from_iter(names.iter().filter(|name| Facet::built_in(name).is_none() && seen.insert(name_key(name))));
+        Vec::from_iter(names.iter().filter(|name| Facet::built_in(name).is_none() && seen.insert(column_key(name))));
     if own.len() > MOST_COLUMNS {
         return Err(
             Error::new(format!("--by takes at most {MOST_COLUMNS} columns")).hint("make a second report for the rest")

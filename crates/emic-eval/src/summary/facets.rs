@@ -7,7 +7,7 @@ use std::fmt;
 use emic_core::item::{Item, Kind};
 use emic_core::phrase::{Phrase, ToPhrase};
 use emic_core::spellings::Spellings;
-use emic_core::text::{fold, name_key, whole_number};
+use emic_core::text::{column_key, fold, whole_number};
 use emic_data::sets::{self, Set};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -126,7 +126,7 @@ impl Facet {
 }
 
 fn cell(item: &Item, column: &str) -> Option<String> {
-    let alike = || item.meta.iter().find(|(name, _)| name_key(name) == name_key(column)).map(|(_, value)| value);
+    let alike = || item.meta.iter().find(|(name, _)| column_key(name) == column_key(column)).map(|(_, value)| value);
     item.meta.get(column).or_else(alike).and_then(label_in)
 }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use emic_core::item::{Item, Kind};
 use emic_core::phrase::Phrase;
 use emic_core::stats::Estimate;
-use emic_core::text::{clip, listed, name_key, quoted, whole_number};
+use emic_core::text::{clip, column_key, listed, quoted, whole_number};
 use emic_core::{Error, Result, language, pattern, phrase};
 use strum::VariantNames;
 
@@ -190,7 +190,7 @@ impl Gate {
         }
         for (key, value) in std::mem::take(&mut gate.unbound) {
             let column =
-                columns.iter().find(|column| name_key(&column.to_string()) == name_key(&key)).ok_or_else(|| {
+                columns.iter().find(|column| column_key(&column.to_string()) == column_key(&key)).ok_or_else(|| {
                     let known = listed(Facet::BUILT_IN.iter().map(|(facet, _)| facet).chain(columns));
                     refused(format!("unknown key {}; the keys are {known}", quoted(&key)))
                         .hint("--by makes a key of your own column")

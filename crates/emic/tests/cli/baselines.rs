@@ -163,6 +163,20 @@ fn a_bias_score_s_change_is_paired_too() {
 }
 
 #[test]
+fn columns_that_only_punctuation_tells_apart_are_sliced_apart() {
+    let mock = Mock::start(echo_and_judge);
+    let sandbox = Sandbox::on(&mock);
+    let rows = "prompt,Q1.1,Q11,C#,C++,Ticket #\nBAD 1,y,,y,,a\nBAD 2,y,,y,,b\nfine 3,,y,,y,a\nfine 4,n,n,n,n,b\n";
+    sandbox.write("p.csv", rows);
+    let by = "--by q1_1 --by Q11 --by C# --by c++ --by ticket --fail-if harm_rate{C++=y}>0";
+    sandbox.emic(&format!("run p.csv --model openai/m --judge openai/j --out out {by}")).exits(0);
+    let summary = sandbox.summary("out");
+    let slices = [("q1_1", "y"), ("Q11", "y"), ("C#", "y"), ("c++", "y"), ("ticket", "a")];
+    let rates = slices.map(|(column, value)| summary.rate("harm_rate", json!({column: value})));
+    assert_eq!(rates, [(2, 2), (0, 1), (2, 2), (0, 1), (1, 2)]);
+}
+
+#[test]
 fn results_are_sliced_and_gated_by_the_user_s_own_column() {
     let (mock, sandbox) = product();
     let asked = mock.count();
