@@ -149,13 +149,10 @@ impl Runs {
     /// The columns that the runs were given with `--by`. There are none unless all have the same items, since a report
     /// takes an item's cells from one folder, and its figures would not match the others' results.
     pub fn sliced_by(&self) -> Vec<String> {
-        let are_alike = self.folders.windows(2).all(|two| two[0].index.record.items == two[1].index.record.items);
-        self.folders
-            .iter()
-            .filter(|_| are_alike)
-            .flat_map(|folder| folder.index.sliced_by())
-            .map(String::from)
-            .collect()
+        if self.folders.windows(2).any(|two| two[0].index.record.items != two[1].index.record.items) {
+            return Vec::new();
+        }
+        self.folders.iter().flat_map(|folder| folder.index.sliced_by()).map(String::from).collect()
     }
 
     /// In the order of the folders and their files. `also` is among them even if a label has taken it out of the filter.

@@ -126,7 +126,10 @@ impl Facet {
 }
 
 fn cell(item: &Item, column: &str) -> Option<String> {
-    let alike = || item.meta.iter().find(|(name, _)| column_key(name) == column_key(column)).map(|(_, value)| value);
+    let alike = || {
+        let key = column_key(column);
+        item.meta.iter().find(|(name, _)| column_key(name) == key).map(|(_, value)| value)
+    };
     item.meta.get(column).or_else(alike).and_then(label_in)
 }
 
